@@ -1,0 +1,5 @@
+"""The `calibreport` command."""
+
+from calibreport.cli.group import main
+
+__all__ = ["main"]

@@ -1,0 +1,1 @@
+"""Jinja pages and partials, with the CSS and JavaScript that the page inlines."""
