@@ -52,6 +52,9 @@ class RunAnswers:
     """The confidence as a judge stored it (NaN for none), if that differs anywhere."""
     slices: Mapping[str, Labels] = field(default_factory=dict)
     examples: tuple[Example, ...] = ()
+    presumed_wrong: NDArray[np.bool_] | None = None
+    """Rows that are WRONG only by `--ungraded wrong` or `--questions`, if there are any.
+    The HLE script counts them in its accuracy and leaves them out of its calibration error."""
 
 
 @dataclass(frozen=True)

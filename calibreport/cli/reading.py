@@ -1,0 +1,72 @@
+"""The reading options that commands share, and their short account of what was read."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from functools import wraps
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from calibreport.read.options import ReadOptions, flag
+from calibreport.read.text import counted, listed
+
+if TYPE_CHECKING:
+    from calibreport.read.answers import Answers, Source
+
+_MOST_LINES = 3
+
+
+def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add every reading option to a command, which gets them as one keyword, `reading`."""
+    options = dataclasses.fields(ReadOptions)
+
+    @wraps(command)
+    def with_reading(*args: Any, **keywords: Any) -> None:
+        given = {option.name: keywords.pop(option.name) for option in options}
+        command(*args, reading=ReadOptions.from_keywords(**given), **keywords)
+
+    for option in reversed(options):
+        metavar, help_text = option.metadata["metavar"], option.metadata["help"]
+        shape: dict[str, Any] = (
+            {"metavar": metavar, "multiple": "=" in metavar, "nargs": len(metavar.split())}
+            if metavar
+            else {"is_flag": True, "default": None}
+        )
+        click.option(flag(option.name), option.name, help=help_text, **shape)(with_reading)
+    return with_reading
+
+
+def describe_reading(answers: "Answers") -> list[str]:
+    """A few lines on what was read and how, however many files there were."""
+    sources = answers.sources
+    formats = listed(dict.fromkeys(source.format for source in sources))
+    lines = [
+        f"Read {counted(len(sources), 'file')} ({formats}): {describe_rows(sources)}; "
+        f"{counted(len(answers.runs), 'run')}."
+    ]
+    remarks = [
+        [f"Fields: {describe_fields(source.fields)}." for source in sources],
+        [note for source in sources for note in source.notes],
+    ]
+    for counts in map(Counter, remarks):
+        lines += [remark for remark, _ in counts.most_common(_MOST_LINES)]
+        if len(counts) > _MOST_LINES:
+            lines.append(f"... and {len(counts) - _MOST_LINES:,} more: see `calibreport check`.")
+    if answers.passed_over:
+        passed = listed(answers.passed_over, _MOST_LINES)
+        lines.append(f"Passed over {counted(len(answers.passed_over), 'file')}: {passed}.")
+    return lines
+
+
+def describe_rows(sources: "Iterable[Source]") -> str:
+    totals: Counter[str] = Counter()
+    for source in sources:
+        for name in ("rows", "ungraded", "without_confidence", "repeated", "skipped"):
+            totals[name.replace("_", " ")] += getattr(source, name)
+    rows = counted(totals.pop("rows", 0), "row")
+    return ", ".join([rows, *(f"{count:,} {name}" for name, count in totals.items() if count)])
+
+
+def describe_fields(fields: Mapping[str, str]) -> str:
+    return ", ".join(name if name == role else f"{role}={name}" for role, name in fields.items())

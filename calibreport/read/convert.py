@@ -1,0 +1,216 @@
+"""Write any results as small native JSONL, with no question or reply text."""
+
+import hashlib
+import json
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from calibreport.errors import CalibreportError, InputError
+from calibreport.read.answers import RunName
+from calibreport.read.cells import publishable_id
+from calibreport.read.grades import PRESUMED_WRONG
+from calibreport.read.load import PathLike, Reading, Results
+from calibreport.read.options import NO_OPTIONS, ReadOptions
+from calibreport.read.repeats import answer_keys, has_repeats
+from calibreport.read.revisit import revisit
+from calibreport.read.roles import NAMES, matches
+from calibreport.read.runs import NO_FILE, Run
+from calibreport.read.scan import Array
+from calibreport.read.schedule import collector_paused
+from calibreport.read.text import as_text, clean, did_you_mean, quoted
+from calibreport.workers import Workers
+
+MANIFEST = ".calibreport-convert.json"
+
+_GRADES = np.array([None, True, False, "not_attempted", PRESUMED_WRONG], object)
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_BATCH_ROWS = 50_000
+
+
+def convert_files(
+    source: Results,
+    output: PathLike,
+    options: ReadOptions = NO_OPTIONS,
+    *,
+    keep: Sequence[str] = (),
+) -> list[Path]:
+    """Write one file for each run under `output`, and give their paths.
+
+    Only native fields and those in `keep` are written. A file that is already there is
+    replaced only if an earlier conversion wrote it and it has not been edited since.
+    """
+    folder, keep = Path(output), [keep] if isinstance(keep, str) else list(keep)
+    if native := [name for name in keep if name in NAMES and name != "response"]:
+        raise InputError(f"--keep {quoted(native[0])}: this field is always written.")
+    with Workers() as workers:
+        reading = Reading(source, options, workers=workers)
+    reading.raise_faults()
+    runs = reading.assembly.runs
+    names = _file_names([run.name for run in runs])
+    try:
+        manifest = _read_manifest(folder)
+        _check_way_is_clear(folder, names, manifest, reading)
+        with collector_paused():
+            cells = _Cells(reading, keep)
+            folder.mkdir(parents=True, exist_ok=True)
+            # Nothing is replaced until everything has been written.
+            with tempfile.TemporaryDirectory(prefix=".converting-", dir=folder) as scratch:
+                for number, (name, run) in enumerate(zip(names, runs, strict=True)):
+                    with Path(scratch, str(number)).open("wb") as stream:
+                        stream.writelines(_lines(run, cells))
+                    manifest[name] = _digest(Path(scratch, str(number)))
+                Path(scratch, str(len(names))).write_text(json.dumps(manifest, indent=1) + "\n")
+                for number, name in enumerate([*names, MANIFEST]):
+                    (folder / name).parent.mkdir(exist_ok=True)
+                    Path(scratch, str(number)).replace(folder / name)
+    except OSError as error:
+        raise CalibreportError(
+            f"Could not write to {clean(str(folder))}: {error.strerror}."
+        ) from None
+    return [folder / name for name in names]
+
+
+def _safe(name: str) -> str:
+    safe = re.sub(r"[^A-Za-z0-9._+-]+", "_", name)[:80].strip("._-") or "run"
+    return f"_{safe}" if _RESERVED.fullmatch(safe) else safe
+
+
+def _file_names(runs: Sequence[RunName]) -> list[str]:
+    """A path for each run that depends on that run alone, unless two differ only in case."""
+    names, taken = [], set()
+    for run in runs:
+        parts = [run.benchmark, run.model, *filter(None, [run.variant])]
+        name = f"{_safe(run.benchmark)}/{'--'.join(map(_safe, parts[1:]))}"
+        is_lossy = any(_safe(part) != part.replace("/", "_") for part in parts)
+        if is_lossy or name.lower() in taken:
+            name += "-" + hashlib.sha256(repr(run).encode()).hexdigest()[:8]
+        taken.add(name.lower())
+        names.append(f"{name}.jsonl")
+    return names
+
+
+def _digest(path: Path) -> str:
+    with path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _read_manifest(folder: Path) -> dict[str, str]:
+    with suppress(OSError, ValueError, msgspec.DecodeError):
+        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=dict[str, str])
+    return {}
+
+
+def _check_way_is_clear(
+    folder: Path, names: list[str], manifest: dict[str, str], reading: Reading
+) -> None:
+    inputs = {file.path.resolve() for file in reading.files}
+    for name in names:
+        path = folder / name
+        if path.resolve() in inputs:
+            cause = "is one of the inputs"
+        elif any(parent.exists() and not parent.is_dir() for parent in (folder, path.parent)):
+            cause = "needs a folder where there is a file"
+        elif path.exists() and (not path.is_file() or _digest(path) != manifest.get(name)):
+            cause = "is already there, and is not as convert wrote it"
+        else:
+            continue
+        raise InputError(f"{clean(str(path))} {cause}. Move it, or choose another folder with -o.")
+
+
+class _Cells:
+    """Each file's ids and kept fields, which reading does not hold on to."""
+
+    def __init__(self, reading: Reading, keep: list[str]) -> None:
+        self.keep = keep
+        self._columns: dict[int, dict[str, Array]] = {}
+        rows, fields = defaultdict(list), dict[str, None]()
+        for run in reading.assembly.runs:
+            for number, mask in _by_file(run):
+                rows[number].append(run.table["row"][mask])
+        for number, parts in rows.items():
+            wanted, id_field = np.concatenate(parts), reading.settled[number].fields.get("id")
+            columns = {name: np.full(wanted.max() + 1, None) for name in ("id", *keep)}
+            for chunk, start, _ in revisit(
+                reading.files[number], wanted if id_field or keep else wanted[:0]
+            ):
+                fields.update(dict.fromkeys(chunk.fields))
+                for name, column in columns.items():
+                    found = (
+                        id_field if name == "id" else next(iter(matches(name, chunk.fields)), None)
+                    )
+                    part = column[start : start + chunk.size]
+                    part[:] = np.fromiter(chunk.values(found), object, len(part))
+            self._columns[number] = columns
+        for name in keep:
+            if not matches(name, fields):
+                raise InputError(
+                    f"--keep {quoted(name)}: no row has it. {did_you_mean(name, fields)}"
+                )
+
+    def of(self, run: Run, name: str) -> Array:
+        values = np.full(len(run.table["row"]), None)
+        for number, mask in _by_file(run):
+            values[mask] = self._columns[number][name][run.table["row"][mask]]
+        return values
+
+
+def _by_file(run: Run) -> Iterator[tuple[int, slice]]:
+    """A run's rows lie in one stretch for each file."""
+    files = run.table["file"]
+    starts = [0, *(np.flatnonzero(files[1:] != files[:-1]) + 1).tolist()]
+    for start, stop in zip(starts, [*starts[1:], len(files)], strict=True):
+        if files[start] != NO_FILE:
+            yield int(files[start]), slice(start, stop)
+
+
+def _attempts(run: Run) -> Array | None:
+    """Each row's attempt, or -1. Rows that were kept despite sharing one are numbered afresh."""
+    table = run.table
+    if not has_repeats(answer_keys(table)):
+        return table["attempt"].astype(np.int64) - 1 if "attempt" in table else None
+    order = np.argsort(table["question"], kind="stable")
+    ordered, numbers = table["question"][order], np.empty(len(order), np.int64)
+    numbers[order] = np.arange(len(order)) - np.searchsorted(ordered, ordered) + 1
+    return numbers
+
+
+def _lines(run: Run, cells: _Cells) -> Iterator[bytes]:
+    table, omitted = run.table, np.array(msgspec.UNSET)
+    ids = map(publishable_id, cells.of(run, "id"), map(int, table["question"]))
+    columns = {"id": np.fromiter(ids, object, len(table["row"]))}
+    if (attempts := _attempts(run)) is not None:
+        columns["attempt"] = np.where(attempts < 0, omitted, attempts)
+    # Fractions, unlike small percentages, are read back with no option.
+    columns |= {"correct": _GRADES[table["grade"]], "confidence": table["confidence"]}
+    if "recorded" in table:
+        differs = ~np.isnan(table["recorded"]) & (table["recorded"] != table["confidence"])
+        columns["recorded_confidence"] = np.where(differs, table["recorded"], omitted)
+    for name in cells.keep:
+        columns[name] = np.fromiter(map(_encodable, cells.of(run, name)), object)
+    names = {role: name for role, name in run.name._asdict().items() if name}
+    for start in range(0, len(table["row"]), _BATCH_ROWS):
+        batch = [column[start : start + _BATCH_ROWS].tolist() for column in columns.values()]
+        yield _encode(names, list(columns), batch)
+
+
+def _encodable(value: Any) -> Any:
+    if isinstance(value, str):
+        return value.encode(errors="replace").decode()
+    return value if value is None or isinstance(value, int | float | list) else as_text(value)
+
+
+def _encode(names: dict[str, str], keys: list[str], columns: list[list[Any]]) -> bytes:
+    rows = [
+        names
+        | {key: value for key, value in zip(keys, cells, strict=True) if value is not msgspec.UNSET}
+        for cells in zip(*columns, strict=True)
+    ]
+    return msgspec.json.Encoder(enc_hook=str).encode_lines(rows)

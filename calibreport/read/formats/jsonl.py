@@ -1,0 +1,71 @@
+"""JSON Lines, streamed. Only a line feed ends a row."""
+
+import re
+from codecs import BOM_UTF8
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from calibreport.read import limits
+from calibreport.read.chunk import Chunk
+from calibreport.read.formats.json_rows import RowDecoder, decode_one_by_one
+from calibreport.read.inputs import BLOCK_BYTES, Input, row_too_long
+
+NAME = "JSONL"
+
+_REMARKS = (b"//", b"#", b"```")
+_TWO_LINES = re.compile(rb"\s*+(?:(?://|#|```).*+\s*+)*+(.++)\n\s*+(.++)")
+
+
+def recognises(file: Input, head: bytes) -> bool:
+    """Whether one of the first two lines is a whole object. A lone object is a document."""
+    if b'{"' not in head and not re.search(rb"\{\s*[\"'}]", head):
+        return False
+    if found := _TWO_LINES.match(head):
+        first, second = found[1].strip(), found[2].strip()
+    elif file.size > len(head):
+        with file.open() as stream:
+            lines = iter(partial(stream.readline, limits.ROW_BYTES), b"")
+            first, second, *_ = [*filter(None, map(bytes.strip, islice(lines, 3))), b"", b""]
+    else:
+        return False
+    if not second or first.startswith(b"[") or first.endswith(b"["):
+        return False
+    return any(line.startswith(b"{") and line.endswith(b"}") for line in (first, second))
+
+
+def read(file: Input, span: range | None = None) -> Iterator[Chunk]:
+    """The rows that start within a span of bytes, or all. Lines count from the span's start."""
+    decoder, line = RowDecoder(), 1
+    for block in _blocks(file, span):
+        count = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        count += not block.endswith(b"\n")
+        if len(block) - block.rfind(b"\n", 0, -1) > limits.ROW_BYTES:
+            raise row_too_long(line + count - 1)
+        if not block.isspace():
+            yield _decode(decoder, block, range(line, line + count))
+        line += count
+
+
+def _decode(decoder: RowDecoder, block: bytes, lines: range) -> Chunk:
+    if chunk := decoder.decode(block, len(lines), lambda: lines):
+        return chunk
+    # Joining files puts byte order marks in the middle.
+    texts = [text.removeprefix(BOM_UTF8).strip() for text in block.split(b"\n")]
+    kept = [n for n, text in enumerate(texts) if text and not text.startswith(_REMARKS)]
+    texts, numbers = [texts[n] for n in kept], [lines[n] for n in kept]
+    chunk = decoder.decode(b"\n".join(texts), len(texts), lambda: numbers)
+    return chunk or decode_one_by_one(texts, numbers)
+
+
+def _blocks(file: Input, span: range | None) -> Iterator[bytes]:
+    with file.open() as stream:
+        if span and span.start:
+            stream.seek(span.start - 1)
+            stream.readline(limits.ROW_BYTES)
+        while block := stream.read(
+            max(min(BLOCK_BYTES, span.stop - stream.tell()), 0) if span else BLOCK_BYTES
+        ):
+            yield block if block.endswith(b"\n") else block + stream.readline(limits.ROW_BYTES)

@@ -1,0 +1,48 @@
+"""Every format, in the order in which they are tried on a file's first bytes."""
+
+import re
+from collections.abc import Iterator
+from typing import Protocol
+
+from calibreport.read.chunk import Chunk
+from calibreport.read.files import OWN_OUTPUT
+from calibreport.read.formats import (
+    dataframe,
+    delimited,
+    hle,
+    inspect_log,
+    json_document,
+    jsonl,
+    lm_eval,
+    parquet,
+    promptfoo,
+    workbook,
+)
+from calibreport.read.inputs import Input, NotResultsError
+
+
+class Format(Protocol):
+    NAME: str
+
+    def recognises(self, file: Input, head: bytes) -> bool: ...
+
+    def read(self, file: Input) -> Iterator[Chunk]: ...
+
+
+GENERIC: tuple[Format, ...] = (dataframe, parquet, workbook, jsonl, json_document, delimited)
+FORMATS: tuple[Format, ...] = (inspect_log, lm_eval, promptfoo, hle, *GENERIC)
+
+_OWN_METRICS = re.compile(
+    rb'\s*\{\s*"schema_version"\s*:.*"runs"\s*:|model,benchmark,variant,rows,graded,scored',
+    re.DOTALL,
+)
+
+
+def format_of(file: Input, formats: tuple[Format, ...] = FORMATS) -> Format:
+    head = file.head()
+    if _OWN_METRICS.match(head) and not jsonl.recognises(file, head):
+        raise NotResultsError(OWN_OUTPUT)
+    for candidate in formats:
+        if candidate.recognises(file, head):
+            return candidate
+    raise NotResultsError("not a format for results" if head.strip() else "empty")

@@ -1,0 +1,80 @@
+"""Excel and OpenDocument workbooks. Sheets that hold no results are passed over."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from calibreport.read import limits
+from calibreport.read.chunk import Chunk
+from calibreport.read.formats.table import TOP_ROWS, Row, find_header, table_chunks
+from calibreport.read.inputs import Input, UnreadableError, reading_faults
+from calibreport.read.roles import roles_in
+from calibreport.read.text import listed
+
+NAME = "workbook"
+
+_SHEET_FIELD = "sheet"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+def recognises(file: Input, head: bytes) -> bool:
+    if not head.startswith(b"PK\x03\x04"):
+        return head.startswith(_OLD_EXCEL) and file.path.suffix.lower() in (".xls", ".xlsx")
+    with file.open_zip() as archive:
+        return "xl/workbook.xml" in archive.namelist() or b"opendocument.spreadsheet" in head
+
+
+def read(file: Input) -> Iterator[Chunk]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if not file.head().startswith(_OLD_EXCEL):
+        _check_extent(file)
+    named = file.options.named_fields
+    with reading_faults(CalamineError), file.path.open("rb") as stream:
+        book = CalamineWorkbook.from_filelike(stream)
+        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+    headers = {
+        name: find_header(list(islice(_rows(s), TOP_ROWS)), named) for name, s in sheets.items()
+    }
+    chosen = [name for name in sheets if headers[name][1][0]]
+    chosen = chosen or sorted(sheets, key=lambda name: -sheets[name].height)[:1]
+    for name in chosen:
+        for chunk in table_chunks(_rows(sheets[name]), named):
+            if len(chosen) > 1:
+                _tell_apart(chunk, name, chosen, named)
+            yield chunk
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    return enumerate(sheet.iter_rows() if sheet.height else chain(), 1)
+
+
+def _tell_apart(chunk: Chunk, sheet: str, sheets: list[str], named: list[str]) -> None:
+    if _SHEET_FIELD not in named and "model" not in roles_in(chunk.columns):
+        raise UnreadableError(
+            f"several sheets hold results ({listed(sheets)}). Say what their names are, with "
+            "--field model=sheet, --field benchmark=sheet or --field variant=sheet."
+        )
+    chunk.columns.setdefault(_SHEET_FIELD, [sheet] * chunk.size)
+    chunk.notes = [*chunk.notes, f"{len(sheets)} sheets were read."]
+
+
+def _check_extent(file: Input) -> None:
+    """A sheet is loaded as a full grid, so one stray cell far away could take all memory."""
+    with file.open_zip() as archive:
+        for member in archive.namelist():
+            if member.startswith("xl/worksheets/") and member.endswith(".xml"):
+                xml = archive.read(member)
+                wide = set(re.findall(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>', xml))
+                width = max((_column_number(letters) for letters in wide), default=1)
+                last = re.compile(rb'<row r="(\d{1,12})').match(xml, max(xml.rfind(b"<row "), 0))
+                if last and int(last[1]) * width > limits.SHEET_CELLS:
+                    raise UnreadableError(
+                        f"a sheet spans over {limits.SHEET_CELLS:,} cells, the limit. "
+                        "Clear stray cells far from the table, or save it as CSV."
+                    )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**n for n, letter in enumerate(reversed(letters)))

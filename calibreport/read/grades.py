@@ -1,0 +1,82 @@
+"""What a grade means."""
+
+import math
+from contextlib import suppress
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from calibreport.read.cells import per_distinct
+from calibreport.read.chunk import Column
+from calibreport.read.options import ReadOptions
+from calibreport.read.stated import to_number
+from calibreport.read.text import MISSING_WORDS, as_text, as_word
+
+Grades = NDArray[np.uint8]
+PRESUMED_WRONG = "presumed_wrong"
+
+
+class Grade:
+    NONE: Final = 0
+    RIGHT: Final = 1
+    WRONG: Final = 2
+    DECLINED: Final = 3
+    PRESUMED: Final = 4
+    """Never graded, but counted as wrong."""
+    UNKNOWN: Final = 5
+    PARTIAL: Final = 6
+    # N is "no" beside Y, but "no answer" beside Inspect's C and I. The whole column decides.
+    C: Final = 7
+    I: Final = 8  # noqa: E741
+    N: Final = 9
+
+
+_WORDS = {
+    **dict.fromkeys(("true", "yes", "y", "correct", "right", "pass", "passed"), Grade.RIGHT),
+    **dict.fromkeys(("false", "no", "incorrect", "wrong", "fail", "failed"), Grade.WRONG),
+    **dict.fromkeys(("not_attempted", "not attempted", "abstain"), Grade.DECLINED),
+    **dict.fromkeys((*MISSING_WORDS, "ungraded"), Grade.NONE),
+    **{"c": Grade.C, "i": Grade.I, "n": Grade.N, PRESUMED_WRONG: Grade.PRESUMED},
+}
+
+
+def read_grades(values: Column, options: ReadOptions) -> Grades:
+    return per_distinct(values, lambda value: _grade(value, options), np.uint8)
+
+
+def _grade(value: object, options: ReadOptions) -> int:
+    word = as_word(as_text(value))
+    word = options.grade.get(word, word)
+    if word in _WORDS:
+        return _WORDS[word]
+    with suppress(ValueError):
+        if math.isfinite(number := 0.5 if word == "p" else to_number(word)):  # Inspect's "partial"
+            if options.pass_mark is not None:
+                return Grade.RIGHT if number >= options.pass_mark else Grade.WRONG
+            return {1.0: Grade.RIGHT, 0.0: Grade.WRONG}.get(number, Grade.PARTIAL)
+    return Grade.UNKNOWN
+
+
+def without_letters(grades: Grades) -> Grades:
+    if grades.max(initial=0) < Grade.C:
+        return grades
+    is_inspects = ((grades == Grade.C) | (grades == Grade.I)).any()
+    meanings = [Grade.RIGHT, Grade.WRONG, Grade.DECLINED if is_inspects else Grade.WRONG]
+    return np.array([*range(Grade.C), *meanings], np.uint8)[grades]
+
+
+def match_grades(predicted: Column, expected: Column) -> Grades:
+    """Grade by equality. An empty prediction is wrong, and a row with no key is ungraded."""
+    answers, keys = (per_distinct(_as_cells(c), _comparable, object) for c in (predicted, expected))
+    grades = np.where(answers == keys, Grade.RIGHT, Grade.WRONG)
+    return np.where(keys == "", Grade.NONE, grades).astype(np.uint8)
+
+
+def _as_cells(column: Column) -> Column:
+    return [str(value) if type(value) is list else value for value in column]
+
+
+def _comparable(value: object) -> str:
+    text = as_text(value)
+    return text.lower() if text.lower() in ("true", "false") else text

@@ -1,0 +1,163 @@
+"""Which run each row of a file belongs to."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from calibreport.read import limits
+from calibreport.read.answers import RunName
+from calibreport.read.choose import Chooser
+from calibreport.read.inputs import Input, UnreadableError
+from calibreport.read.roles import RUN_ROLES, path_of
+from calibreport.read.scan import TOO_MANY, Array
+from calibreport.read.text import as_name, as_word, quoted
+
+Rows = slice | Array
+
+_ROWS_TO_TELL_TEXT = 20
+_TOO_MANY_RUNS = (
+    f"there are over {limits.RUNS:,} runs, the limit. If a field is not really the model, "
+    "benchmark or variant, override it with --field ROLE=NAME or --set ROLE=VALUE."
+)
+
+
+def given_names(file: Input) -> dict[str, str]:
+    """The names that options give, which beat those in the rows."""
+    layout, found = file.options.layout, {}
+    if layout:
+        parts = re.split(r"\{(.*?)\}", layout.strip("/"))
+        pattern = "".join(
+            f"(?P<{as_word(part)}>[^/]+?)" if n % 2 else re.escape(part).replace(r"\*", "[^/]*")
+            for n, part in enumerate(parts)
+        )
+        depth = layout.strip("/").count("/")
+        folders = PurePosixPath(file.name).parts[:-1]
+        if len(folders) < depth:
+            folders = file.path.absolute().parent.resolve().parts[1:]
+        name = file.path.name if layout.endswith(file.path.suffix or "/") else file.stem
+        path = "/".join([*folders, name][-depth - 1 :])
+        if not (match := re.fullmatch(pattern, path)):
+            raise UnreadableError(f"{quoted(path)} does not fit --layout {quoted(layout)}.")
+        found = {role: as_name(text) for role, text in match.groupdict().items()}
+    return found | dict(file.options.set)
+
+
+def distinct(codes: Array) -> Array:
+    """The codes in use, found without sorting."""
+    if (low := codes.min()) == (high := codes.max()):
+        return np.array([low])
+    used = np.zeros(int(high) + 1, bool)
+    used[codes] = True
+    return np.flatnonzero(used)
+
+
+def is_text(values: Sequence[str], rows: int) -> bool:
+    """Whether the distinct values in some rows look like questions rather than names."""
+    return (
+        any(len(value) > limits.LABEL_CHARACTERS for value in values)
+        or (rows >= _ROWS_TO_TELL_TEXT and 2 * len(values) > rows)
+        or 2 * sum(value.endswith(("?", "？")) for value in values) > len(values)
+    )
+
+
+def with_usual_spellings(codes: Array, labels: Sequence[str]) -> Array:
+    """Give a stray "GPT-4" among many "gpt-4" the usual spelling."""
+    used = distinct(codes).tolist()
+    if len(used) == 1 or len({as_word(labels[code]) for code in used}) == len(used):
+        return codes
+    counts, usual, respelt = np.bincount(codes), dict[str, int](), np.arange(len(labels))
+    for code in sorted(used, key=lambda code: -counts[code]):
+        best = usual.setdefault(as_word(labels[code]), code)
+        respelt[code] = best if 2 * counts[code] < counts[best] else code
+    return respelt.astype(np.min_scalar_type(len(labels)))[codes]
+
+
+class Namer:
+    def __init__(self, file: Input, chooser: Chooser, given: dict[str, str]) -> None:
+        self._chooser, self._labels = chooser, list(chooser.scan.labels)
+        self._codes: dict[str, Array] = {}
+        folder = PurePosixPath(file.name).parent
+        self._defaults = {
+            "model": as_name(file.stem) or "model",
+            "benchmark": as_name(str(folder)) if folder.name else "results",
+            "variant": "",
+            **chooser.scan.names,
+            **given,
+        }
+        for role in ("model", "variant", "benchmark"):
+            if role not in given:
+                self._take(role)
+
+    def _take(self, role: str) -> None:
+        codes = self._chooser.take(role, None if role == "model" else self._holds_names)
+        if codes is None:
+            return
+        codes = with_usual_spellings(codes, self._labels)
+        used = distinct(codes)
+        if TOO_MANY in used:
+            raise UnreadableError(_TOO_MANY_RUNS)
+        # Failed calls often lack the names that every other row agrees on.
+        if len(used) == 1 or (len(used) == 2 and used[0] == 0 and self._fills_gaps(role)):
+            self._defaults[role] = self._labels[used[-1]]
+            return
+        if used[0] == 0 and self._defaults[role] in self._labels:
+            codes = np.where(codes == 0, self._labels.index(self._defaults[role]), codes)
+        self._codes[role] = codes
+
+    def _fills_gaps(self, role: str) -> bool:
+        return role != "variant" and role not in self._chooser.scan.names
+
+    def _holds_names(self, field: str, codes: Array) -> bool:
+        used = distinct(codes)
+        values, rows = [self._labels[code] for code in used if code], codes != 0
+        is_task = path_of(field)[-1] == "task"
+        if TOO_MANY in used and not is_task:
+            raise UnreadableError(_TOO_MANY_RUNS)
+        if is_task and len(values) >= _ROWS_TO_TELL_TEXT:
+            # Several models repeat each question, so count the rows of one of them.
+            for other in self._codes.values():
+                rows &= other == other[rows.argmax()]
+        if TOO_MANY in used or is_text(values, int(np.count_nonzero(rows))):
+            self._chooser.notes.append(f"{field} seems to hold questions, so it names no run.")
+            return False
+        return True
+
+    def runs(self) -> Iterator[tuple[RunName, Rows]]:
+        """Each run with its rows, in file order."""
+        if not self._codes:
+            yield self._name(0), slice(None)
+            return
+        combined = self._combined()
+        edges = np.flatnonzero(combined[1:] != combined[:-1]) + 1
+        order = None
+        if len(edges) >= limits.RUNS or len(np.unique(combined[np.append(edges, 0)])) <= len(edges):
+            del edges
+            order = np.argsort(combined, kind="stable").astype(np.uint32)
+            combined = combined[order]
+            edges = np.flatnonzero(combined[1:] != combined[:-1]) + 1
+        if len(edges) >= limits.RUNS:
+            raise UnreadableError(_TOO_MANY_RUNS)
+        starts = [0, *edges.tolist()]
+        for rows in map(slice, starts, [*starts[1:], None]):
+            if order is None:
+                yield self._name(rows.start), rows
+            else:
+                yield self._name(order[rows.start]), order[rows]
+
+    def _combined(self) -> Array:
+        """One code for each combination of names, in the smallest type that holds them."""
+        combined, combinations = np.zeros(self._chooser.scan.size, np.uint8), 1
+        for codes in self._codes.values():
+            used = distinct(codes)
+            kind = np.min_scalar_type(combinations * len(used))
+            dense = np.zeros(len(self._labels), kind)
+            dense[used] = np.arange(len(used)) * combinations
+            combined, combinations = combined + dense[codes], combinations * len(used)
+        return combined
+
+    def _name(self, row: int) -> RunName:
+        own = {role: self._labels[codes[row]] for role, codes in self._codes.items()}
+        model, benchmark, variant = (own.get(role) or self._defaults[role] for role in RUN_ROLES)
+        return RunName(model, benchmark, variant or None)

@@ -1,0 +1,41 @@
+"""Rows of one run that share an id and an attempt, as a resumed run leaves them."""
+
+import numpy as np
+
+from calibreport.read.grades import Grade
+from calibreport.read.scan import Array
+from calibreport.read.settle import Table
+
+_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def answer_keys(table: Table) -> Array:
+    """One key for each question and attempt."""
+    return (
+        table["question"] + table["attempt"] * _SPREAD if "attempt" in table else table["question"]
+    )
+
+
+def has_repeats(keys: Array) -> bool:
+    keys = np.sort(keys)
+    return bool((keys[1:] == keys[:-1]).any())
+
+
+def settle_repeats(table: Table) -> tuple[Array, Array]:
+    """Which rows to keep, and the pairs of rows (earlier, later) that disagree.
+
+    The last graded row of each group stays, or the last of all if none is graded.
+    """
+    keys, grade, confidence = answer_keys(table), table["grade"], table["confidence"]
+    graded = (grade != Grade.NONE) & (grade != Grade.PRESUMED)
+    order = np.lexsort((graded, keys))
+    ordered = keys[order]
+    is_repeated = ordered[1:] == ordered[:-1]
+    earlier, later = order[:-1][is_repeated], order[1:][is_repeated]
+    keep = np.ones(len(keys), bool)
+    keep[earlier] = False
+    first, second = confidence[earlier], confidence[later]
+    same = (first == second) | (np.isnan(first) & np.isnan(second))
+    disagree = graded[earlier] & ~(same & (grade[earlier] == grade[later]))
+    pairs = np.column_stack([earlier[disagree], later[disagree]])
+    return keep, pairs[np.argsort(pairs[:, 1])]
