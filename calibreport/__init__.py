@@ -1,0 +1,46 @@
+"""Can a language model's confidence be trusted?
+
+    import calibreport
+
+    calibreport.build("data/", "site/")      # the site
+    calibreport.metrics("data/")             # a DataFrame with a row for each run
+    calibreport.analyse(frame).chart("curves")
+
+The names in `__all__` are the stable interface. Every submodule may change.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from calibreport.errors import CalibreportError, InputError
+
+if TYPE_CHECKING:
+    from calibreport.api.functions import analyse, build, check, compare, convert, metrics
+    from calibreport.api.views import Analysis, Changes, Check
+
+__all__ = [
+    "Analysis",
+    "CalibreportError",
+    "Changes",
+    "Check",
+    "InputError",
+    "analyse",
+    "build",
+    "check",
+    "compare",
+    "convert",
+    "metrics",
+]
+
+
+def __getattr__(name: str) -> Any:
+    # Imported on first use, so that the command and its workers start quickly.
+    if name not in __all__:
+        raise AttributeError(f"module 'calibreport' has no attribute {name!r}")
+    return getattr(
+        import_module(f"calibreport.api.{'views' if name.istitle() else 'functions'}"), name
+    )
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -11,7 +11,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any, ParamSpec, Self, TypeVar, cast
@@ -19,6 +19,7 @@ from typing import IO, Any, ParamSpec, Self, TypeVar, cast
 from calibreport.errors import CalibreportError
 
 P = ParamSpec("P")
+S = TypeVar("S")
 T = TypeVar("T")
 
 MOST_WORKERS = 4
@@ -33,8 +34,8 @@ def usable_cores() -> int:
 class Workers:
     """A pool whose processes start with their first task and end with the `with` block."""
 
-    def __init__(self) -> None:
-        self.count = min(usable_cores(), MOST_WORKERS)
+    def __init__(self, count: int | None = None) -> None:
+        self.count = count or min(usable_cores(), MOST_WORKERS)
         self._threads = ThreadPoolExecutor(self.count)
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
         self._lock = threading.Lock()
@@ -56,6 +57,19 @@ class Workers:
     def submit(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """Queue a call to a module-level function. Its arguments and result must pickle."""
         return self._threads.submit(self._call, (function, args, kwargs))
+
+    def share(self, function: Callable[[S], T], tasks: Sequence[S]) -> Iterator[tuple[int, T]]:
+        """Give each task's index and result. This process works too, from the last task down,
+        until it meets the workers coming up from the first."""
+        futures = [self.submit(function, task) for task in tasks[:-1]] if self.count > 1 else []
+        try:
+            for index in reversed(range(len(tasks))):
+                future = futures.pop() if index < len(futures) else None
+                taken = future and not future.cancel()
+                yield index, future.result() if future and taken else function(tasks[index])
+        finally:
+            for future in futures:
+                future.cancel()
 
     def _call(self, task: object) -> Any:
         process = self._own_process()

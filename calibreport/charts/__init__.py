@@ -1,0 +1,1 @@
+"""Parts of a Report in, Altair charts out, all in one theme."""

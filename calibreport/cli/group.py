@@ -1,6 +1,8 @@
 """The command group, which turns every expected failure into a message and an exit status."""
 
+import gc
 import os
+import signal
 from importlib import import_module
 from typing import Any
 
@@ -46,3 +48,7 @@ def main() -> None:
     """
     # The matrices here are small, so BLAS threads would only spin and starve the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A cancelled CI job is stopped as cleanly as by Ctrl-C.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # Start-up makes a great many objects that all live to the end.
+    gc.set_threshold(200_000, 50, 100)

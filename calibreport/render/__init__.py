@@ -1,0 +1,1 @@
+"""A Report and its charts in; HTML, Markdown, JSON, CSV and the output folder out."""

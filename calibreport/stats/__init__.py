@@ -1,0 +1,1 @@
+"""NumPy arrays in, numbers out. Nothing here knows a name, a file or a format."""

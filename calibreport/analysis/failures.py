@@ -1,0 +1,92 @@
+"""Apply the gates to results."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import Literal
+
+from msgspec import Struct
+
+from calibreport.analysis.gates import Gates
+from calibreport.analysis.metrics import ACCURACY, CALIBRATION_ERROR, Metric
+from calibreport.analysis.pairs import FALSE_ALARMS, Contrast
+from calibreport.analysis.results import Names, Report, Run
+from calibreport.read.answers import RunName
+from calibreport.stats.change import holm
+
+LARGE_LOSS = 0.2
+
+Gate = Literal["max_calibration_error", "min_accuracy", "regression", "lost_run", "lost_rows"]
+
+
+class Failure(Struct, frozen=True):
+    gate: Gate
+    model: str
+    benchmark: str
+    variant: str | None
+    text: str
+
+    @property
+    def name(self) -> RunName:
+        return RunName(self.model, self.benchmark, self.variant)
+
+
+def limit_failures(report: Report, gates: Gates) -> Iterator[Failure]:
+    """A run that lacks the figure fails too, or a broken evaluation would pass."""
+    limits: tuple[tuple[Gate, Metric, float | None, str], ...] = (
+        ("max_calibration_error", CALIBRATION_ERROR, gates.max_calibration_error, "above"),
+        ("min_accuracy", ACCURACY, gates.min_accuracy, "below"),
+    )
+    for run in report.runs:
+        for gate, metric, limit, side in limits:
+            value, noun = run.value(metric), metric.noun
+            if limit is None or (value is not None and metric.direction * (value - limit) > -1e-9):
+                continue
+            fault = (
+                f"no {noun} could be measured"
+                if value is None
+                else f"{noun} is {metric.format(value)}, {side} the limit of {metric.format(limit)}"
+            )
+            yield _failure(gate, run, report.names, fault)
+
+
+def regressions(
+    runs: Sequence[Run], contrasts: Sequence[Contrast], tolerance: float, names: Names
+) -> Iterator[Failure]:
+    """One-sided tests for a worse calibration error or accuracy, corrected for their number."""
+    tests = [
+        (run, metric, found[metric.key])
+        for run, (_, found) in zip(runs, contrasts, strict=True)
+        for metric in (CALIBRATION_ERROR, ACCURACY)
+        if metric.key in found
+    ]
+    p_values = [found.p_value(-metric.direction, tolerance) for _, metric, found in tests]
+    for (run, metric, found), worse in zip(tests, holm(p_values, FALSE_ALARMS), strict=True):
+        if worse:
+            verb = "rose" if found.after > found.before else "fell"
+            figures = f"from {metric.format(found.before)} to {metric.format(found.after)}"
+            yield _failure("regression", run, names, f"{metric.noun} {verb} {figures}")
+
+
+def losses(
+    pairs: Sequence[tuple[Run, Run]], lost: Sequence[Run], names: Names
+) -> Iterator[Failure]:
+    """Runs that have gone, or that have lost a large part of their rows."""
+    for run in lost:
+        yield _failure("lost_run", run, names, "the run has gone")
+    for before, after in pairs:
+        counts = (
+            ("graded rows", before.graded, after.graded, before.rows),
+            ("scored rows", before.scored, after.scored, before.rows),
+            ("scored questions", before.scored_questions, after.scored_questions, before.questions),
+        )
+        for noun, old, new, possible in counts:
+            # A model that sometimes gives no confidence does so a varying number of times.
+            by_chance = 3 * math.sqrt(2 * old * (1 - old / max(possible, 1)))
+            if old - new > max(LARGE_LOSS * old, min(by_chance, old / 2)):
+                yield _failure("lost_rows", after, names, f"{noun} fell from {old:,} to {new:,}")
+                break
+
+
+def _failure(gate: Gate, run: Run, names: Names, fault: str) -> Failure:
+    text = f"{names.run(run.model, run.variant)} on {names(run.benchmark)}: {fault}."
+    return Failure(gate, *run.name, text)

@@ -1,0 +1,109 @@
+"""Gather the findings of every benchmark, add those that span them, and pick the headlines."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from calibreport.analysis.results import Benchmark, Comparison, Finding, Names, Run, Series
+from calibreport.analysis.run_findings import run_findings
+from calibreport.analysis.variant_findings import variant_findings
+from calibreport.analysis.wording import count, listing, span, too_close, whole
+
+MOST_HEADLINES = 6
+
+# The most important first. Kinds on one line answer the same question, so one of them is enough.
+PRIORITY = (
+    ("worse_than_random", "near_random"),
+    ("clear_lowest_mean_error", "lowest_mean_error", "clear_lowest_error", "lowest_error"),
+    ("uninformative",),
+    ("variant_changed", "variant_unchanged"),
+    ("underconfident",),
+    ("difficulty",),
+    ("overconfident",),
+    ("clear_highest_auroc", "highest_auroc"),
+)
+_PLACE = {kind: (line, at) for line, kinds in enumerate(PRIORITY) for at, kind in enumerate(kinds)}
+
+
+def benchmark_findings(
+    runs: Sequence[Run], comparisons: Sequence[Comparison], names: Names, *, alone: bool
+) -> tuple[Finding, ...]:
+    benchmark = runs[0].benchmark
+    labels = tuple(run.label for run in runs)
+
+    def finish(finding: Finding) -> Finding:
+        text = finding.text
+        brief = f"{text}." if text.startswith(labels) else f"{text[0].upper()}{text[1:]}."
+        full = brief if alone else f"On {names(benchmark)}, {text}."
+        return replace(finding, text=full, brief=brief, benchmark=benchmark)
+
+    found = run_findings(runs) + variant_findings(comparisons, names)
+    return tuple(map(finish, sorted(found, key=_importance)))
+
+
+def overview_findings(overview: Sequence[Series]) -> list[Finding]:
+    return [finding for rule in (_lowest_mean_error, _difficulty) if (finding := rule(overview))]
+
+
+def headlines(benchmarks: Sequence[Benchmark], overview: Sequence[Series]) -> tuple[Finding, ...]:
+    """The most striking answer to each question, then further changes that variants made."""
+    everything = [finding for benchmark in benchmarks for finding in benchmark.findings]
+    everything = sorted(everything + overview_findings(overview), key=_importance)
+    firsts: dict[int, Finding] = {}
+    for finding in everything:
+        firsts.setdefault(_PLACE[finding.kind][0], finding)
+    changes = [finding for finding in everything if finding.kind == "variant_changed"]
+    return tuple(sorted([*firsts.values(), *changes[1:]][:MOST_HEADLINES], key=_importance))
+
+
+def _importance(finding: Finding) -> tuple[tuple[int, int], float]:
+    return _PLACE[finding.kind], -finding.weight
+
+
+def _lowest_mean_error(overview: Sequence[Series]) -> Finding | None:
+    complete = [
+        (series, series.mean_error, series.mean_error_interval)
+        for series in overview
+        if series.mean_error is not None and series.mean_error_interval
+    ]
+    if len(complete) < 2:
+        return None
+    (best, error, interval), *others = complete
+    rivals = [series.label for series, _, (low, _) in others if low <= interval[1]]
+    text = (
+        f"Averaged over the {count(len(best.runs), 'benchmark')}, {best.label} has the lowest "
+        f"calibration error, {whole(error)} (95% interval {span(interval)})"
+    )
+    if rivals:
+        return Finding("lowest_mean_error", f"{text}, but {too_close(rivals)}.")
+    return Finding("clear_lowest_mean_error", f"{text}, clearly ahead of the rest.")
+
+
+def _difficulty(overview: Sequence[Series]) -> Finding | None:
+    moves = [(series, series.difficulty) for series in overview if series.difficulty]
+    if not moves:
+        return None
+    falls = [move for _, move in moves if move.confidence == "falls"]
+    others = [series.label for series, move in moves if move.confidence != "falls"]
+    distinct_models = len({series.model for series, _ in moves}) == len(moves)
+    noun = "model" if distinct_models else "run"
+    where = "on its hardest benchmark than on its easiest"
+    if not falls:
+        who = f"{others[0]} is not" if len(moves) == 1 else f"No {noun} is"
+        return Finding("difficulty", f"{who} clearly less confident {where}.")
+    if len(moves) == 1:
+        text = f"{moves[0][0].label} is less confident {where}"
+    elif others:
+        text = f"Every {noun} but {listing(others)} is less confident {where}"
+    elif len({series.model for series, _ in moves}) < len({series.model for series in overview}):
+        text = f"Each {noun} that finds one benchmark harder is less confident {where}"
+    else:
+        text = f"Every {noun} is less confident {where}"
+    confidence = [move.confidence_drop for move in falls]
+    accuracy = [move.accuracy_drop for move in falls]
+    lags = all(move.confidence_drop < move.accuracy_drop / 1.5 for move in falls)
+    return Finding(
+        "difficulty",
+        f"{text}, {'but only ' if lags else ''}by {span((min(confidence), max(confidence)))} "
+        f"points where accuracy drops by {span((min(accuracy), max(accuracy)))}.",
+    )

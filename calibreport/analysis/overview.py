@@ -1,0 +1,88 @@
+"""Follow each model across benchmarks."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+from calibreport.analysis.metrics import CALIBRATION_ERROR, MEAN_CONFIDENCE
+from calibreport.analysis.results import (
+    ENOUGH_ROWS,
+    Benchmark,
+    Difficulty,
+    Names,
+    Run,
+    Series,
+    rounded,
+    rounded_interval,
+)
+from calibreport.analysis.variants import PLAIN
+from calibreport.stats.proportions import wilson
+from calibreport.stats.sample import Interval
+
+
+def overview(benchmarks: Sequence[Benchmark], names: Names) -> tuple[Series, ...]:
+    """One series for each model and variant, lowest mean error first; none for one benchmark."""
+    if len(benchmarks) < 2:
+        return ()
+    members: dict[tuple[str, str | None], list[Run]] = defaultdict(list)
+    for benchmark in benchmarks:
+        # "standard" on one benchmark continues the unnamed variant on another.
+        plain: dict[str, str | None] = {}
+        for run in sorted(benchmark.runs, key=lambda run: run.variant or ""):
+            is_plain = (
+                run.variant in PLAIN and plain.setdefault(run.model, run.variant) == run.variant
+            )
+            members[run.model, None if is_plain else run.variant].append(run)
+    several = len({variant for _, variant in members}) > 1
+    series = [
+        _series(runs, names.run(model, variant if several else None), variant, len(benchmarks))
+        for (model, variant), runs in members.items()
+    ]
+    return tuple(
+        sorted(series, key=lambda s: (s.mean_error is None, s.mean_error, -len(s.runs), s.label))
+    )
+
+
+def _series(runs: Sequence[Run], label: str, variant: str | None, benchmarks: int) -> Series:
+    solid = [run for run in runs if run.scored_questions >= ENOUGH_ROWS]
+    mean = interval = None
+    if len(solid) == benchmarks:
+        errors, intervals = zip(*(run.known(CALIBRATION_ERROR) for run in solid), strict=True)
+        lows, highs = zip(*intervals, strict=True)
+        # Averaging the ends is cautious: it holds however the benchmarks' errors are correlated.
+        mean, interval = rounded(fmean(errors)), rounded_interval((fmean(lows), fmean(highs)))
+    return Series(runs[0].model, variant, label, tuple(runs), mean, interval, _difficulty(solid))
+
+
+def _difficulty(runs: Sequence[Run]) -> Difficulty | None:
+    """None unless one benchmark is clearly harder for this model than another."""
+    if len(runs) < 2:
+        return None
+    hardest, *_, easiest = sorted(runs, key=_accuracy)
+    # Picking the extremes of many benchmarks favours a gap, so the sizes are discounted.
+    hard, easy = (wilson(_accuracy(run), run.scored_questions / 2) for run in (hardest, easiest))
+    if not _below(hard, easy):
+        return None
+    low, on_hard = hardest.known(MEAN_CONFIDENCE)
+    high, on_easy = easiest.known(MEAN_CONFIDENCE)
+    return Difficulty(
+        easiest=easiest.benchmark,
+        hardest=hardest.benchmark,
+        accuracy_drop=rounded(_accuracy(easiest) - _accuracy(hardest)),
+        confidence_drop=rounded(high - low),
+        confidence=(
+            "falls"
+            if _below(on_hard, on_easy)
+            else "rises"
+            if _below(on_easy, on_hard)
+            else "unclear"
+        ),
+    )
+
+
+def _accuracy(run: Run) -> float:
+    return run.scored_accuracy or 0.0
+
+
+def _below(one: Interval, other: Interval) -> bool:
+    return one[1] < other[0]

@@ -1,0 +1,83 @@
+"""Compare two runs, and decide which of many changes are more than noise."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from msgspec.structs import replace
+
+from calibreport.analysis.metrics import ACCURACY, COMPARED
+from calibreport.analysis.results import Change, Comparison, Run, rounded, rounded_interval
+from calibreport.analysis.selection import among, graded_rows, scored_rows
+from calibreport.read.answers import RIGHT, RunAnswers
+from calibreport.stats.change import Difference, Rows, differences, holm
+from calibreport.stats.sample import Flags, distinct
+
+# A little under 5%, because a report also claims a difference when intervals lie apart.
+FALSE_ALARMS = 0.04
+_SHARE_TO_PAIR = 0.5
+
+
+class Contrast(NamedTuple):
+    """Two runs' differences, before the other comparisons in the report are allowed for."""
+
+    paired_questions: int
+    differences: Mapping[str, Difference]
+
+
+def contrast(before: RunAnswers, after: RunAnswers, may_pair: bool) -> Contrast:
+    """Accuracy is compared on graded rows, and everything else on scored rows."""
+    scored = _contrast(before, after, scored_rows, may_pair)
+    if all(np.array_equal(scored_rows(run), graded_rows(run)) for run in (before, after)):
+        return scored
+    graded = _contrast(before, after, graded_rows, may_pair)
+    accuracy = {key: found for key, found in graded.differences.items() if key == ACCURACY.key}
+    questions = (scored if scored.differences else graded).paired_questions
+    return Contrast(questions, {**scored.differences, **accuracy})
+
+
+def judge(pairs: Sequence[tuple[Run, Run]], contrasts: Sequence[Contrast]) -> list[Comparison]:
+    """Mark the changes that stand out once Holm's correction has counted them all."""
+    changes = [
+        {m.key: _change(found[m.key]) for m in COMPARED if m.key in found} for _, found in contrasts
+    ]
+    tests = [(own, key) for own in changes for key in own]
+    verdicts = holm([own[key].p_value for own, key in tests], FALSE_ALARMS)
+    for (own, key), significant in zip(tests, verdicts, strict=True):
+        own[key] = replace(own[key], significant=significant)
+    return [
+        Comparison(before, after, questions > 0, questions, own)
+        for (before, after), (questions, _), own in zip(pairs, contrasts, changes, strict=True)
+    ]
+
+
+def _contrast(
+    before: RunAnswers, after: RunAnswers, usable: Callable[[RunAnswers], Flags], may_pair: bool
+) -> Contrast:
+    sides = [_rows(run, usable(run)) for run in (before, after)]
+    old, new = (distinct(side.keys) for side in sides)
+    if not len(old) or not len(new):
+        return Contrast(0, {})
+    shared = old[among(old, new)]
+    # A few shared questions would not speak for either run.
+    if not may_pair or len(shared) < _SHARE_TO_PAIR * min(len(old), len(new)):
+        return Contrast(0, differences(*sides, paired=False))
+    if len(shared) < max(len(old), len(new)):
+        sides = [_rows(run, usable(run) & among(run.question, shared)) for run in (before, after)]
+    return Contrast(len(shared), differences(*sides, paired=True))
+
+
+def _rows(answers: RunAnswers, rows: Flags) -> Rows:
+    # Rows with no confidence come here only for their accuracy, which any value will serve.
+    confidence = np.nan_to_num(answers.confidence[rows], copy=False)
+    return Rows(confidence, answers.grade[rows] == RIGHT, answers.question[rows])
+
+
+def _change(found: Difference) -> Change:
+    return Change(
+        before=rounded(found.before),
+        after=rounded(found.after),
+        change=rounded(found.after - found.before),
+        interval=rounded_interval(found.interval),
+        p_value=rounded(found.two_sided_p_value),
+    )

@@ -1,0 +1,91 @@
+"""Assemble a Report from answers."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from calibreport.analysis.findings import benchmark_findings, headlines
+from calibreport.analysis.leaderboard import leaderboard
+from calibreport.analysis.metrics import METRICS
+from calibreport.analysis.options import ReportOptions
+from calibreport.analysis.overview import overview
+from calibreport.analysis.pairs import contrast, judge
+from calibreport.analysis.results import Benchmark, Names, Report, Run
+from calibreport.analysis.runs import measure
+from calibreport.analysis.selection import keep_common, overlap
+from calibreport.analysis.slice_findings import slice_findings
+from calibreport.analysis.spread import spread
+from calibreport.analysis.variants import variant_pairs
+from calibreport.read.answers import Answers, RunAnswers
+from calibreport.workers import Workers
+
+DEFAULT_TITLE = "Calibration report"
+
+Member = TypeVar("Member", Run, RunAnswers)
+
+
+def analyse(answers: Answers, options: ReportOptions, workers: Workers | None = None) -> Report:
+    names = Names(answers.presentation.names)
+    pairs = variant_pairs([run.name for run in answers.runs], options.baseline_variant)
+    groups = _by_benchmark(answers.runs)
+    rows = {
+        run.name: run
+        for group in groups.values()
+        for run in (keep_common(group) if options.common else group)
+    }
+    measured = spread(measure, [(run, options) for run in rows.values()], "Measuring", workers)
+    boards = {
+        name: leaderboard(runs, METRICS[options.rank_by], names)
+        for name, runs in _by_benchmark(measured).items()
+    }
+    runs = {run.name: run for board in boards.values() for run in board}
+    tasks = [(rows[before], rows[after], True) for before, after in pairs]
+    contrasts = spread(contrast, tasks, "Comparing", workers)
+    compared = defaultdict(list)
+    for pair in judge([(runs[before], runs[after]) for before, after in pairs], contrasts):
+        compared[pair.after.benchmark].append(pair)
+
+    benchmarks = tuple(
+        Benchmark(
+            name=name,
+            label=names(name),
+            runs=board,
+            overlap=overlap(groups[name]),
+            comparisons=tuple(compared[name]),
+            findings=benchmark_findings(board, compared[name], names, alone=len(boards) == 1),
+            slice_findings={
+                field: slice_findings(board, field) for field in groups[name][0].slices
+            },
+        )
+        for name, board in _in_order(boards.items(), list(names.shown))
+    )
+    series = overview(benchmarks, names)
+    return Report(
+        title=options.title or answers.presentation.title or DEFAULT_TITLE,
+        notes=answers.presentation.notes,
+        names=names,
+        options=options,
+        findings=headlines(benchmarks, series),
+        benchmarks=benchmarks,
+        overview=series,
+        sources=answers.sources,
+        passed_over=answers.passed_over,
+    )
+
+
+def _by_benchmark(runs: Iterable[Member]) -> dict[str, list[Member]]:
+    groups = defaultdict(list)
+    for run in runs:
+        groups[run.name.benchmark].append(run)
+    return groups
+
+
+def _in_order(
+    boards: Iterable[tuple[str, tuple[Run, ...]]], named: Sequence[str]
+) -> list[tuple[str, tuple[Run, ...]]]:
+    """Benchmarks that have display names come in the order of those names, then the rest."""
+    position = {name: index for index, name in enumerate(named)}
+    return sorted(
+        boards,
+        key=lambda board: (position.get(board[0], len(named)), board[0].casefold(), board[0]),
+    )

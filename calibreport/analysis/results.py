@@ -1,0 +1,265 @@
+"""The parts of a report. Field names here are the keys of metrics.json.
+
+Figures are fractions from 0 to 1, and None where they are undefined.
+"""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from msgspec import Struct
+
+from calibreport.analysis.metrics import Metric
+from calibreport.analysis.options import ReportOptions
+from calibreport.analysis.wording import whole
+from calibreport.read.answers import Example, RunName, Source
+from calibreport.stats.calibration import Verdict
+from calibreport.stats.sample import Interval
+
+ENOUGH_ROWS = 30
+"""With fewer scored rows, a run gets no rank and no verdict."""
+
+
+def rounded(value: float) -> float:
+    """Nine places hide the last digits, which vary with the order of a sum and the processor."""
+    return round(float(value), 9) + 0.0
+
+
+def rounded_interval(interval: Interval) -> Interval:
+    return rounded(interval[0]), rounded(interval[1])
+
+
+class Bin(Struct, frozen=True):
+    """One of ten equal-width bins of confidence. Empty ones are left out."""
+
+    lower: float
+    rows: int
+    mean_confidence: float
+    accuracy: float
+    accuracy_interval: Interval
+
+
+class Threshold(Struct, frozen=True):
+    """What is left if answers under this confidence are set aside."""
+
+    threshold: float
+    rows: int
+    share: float
+    accuracy: float | None
+    accuracy_interval: Interval | None = None
+
+
+class Figures(Struct, frozen=True):
+    """What is measured of any set of rows."""
+
+    rows: int
+    graded: int
+    scored: int
+    questions: int
+    scored_questions: int = 0
+    accuracy: float | None = None
+    accuracy_interval: Interval | None = None
+    scored_accuracy: float | None = None
+    mean_confidence: float | None = None
+    mean_confidence_interval: Interval | None = None
+    overconfidence: float | None = None
+    overconfidence_interval: Interval | None = None
+    calibration_error: float | None = None
+    calibration_error_interval: Interval | None = None
+    random_baseline: float | None = None
+    random_baseline_interval: Interval | None = None
+    versus_random: Verdict | None = None
+    random_margin: float | None = None
+    noise_floor: float | None = None
+    ece: float | None = None
+    brier: float | None = None
+    brier_interval: Interval | None = None
+    brier_skill: float | None = None
+    auroc: float | None = None
+    auroc_interval: Interval | None = None
+
+    @property
+    def says_and_scores(self) -> str:
+        return (
+            f"says {whole(self.mean_confidence or 0)}%, scores {whole(self.scored_accuracy or 0)}%"
+        )
+
+    @property
+    def beats_random_without_skill(self) -> bool:
+        """Better than random, yet no better than always stating its accuracy."""
+        return self.versus_random == "better" and (self.brier_skill or 0) <= 0
+
+    def value(self, metric: Metric) -> float | None:
+        value: float | None = getattr(self, metric.key)
+        return value
+
+    def interval(self, metric: Metric) -> Interval | None:
+        return getattr(self, f"{metric.key}_interval", None)
+
+    def known(self, metric: Metric) -> tuple[float, Interval]:
+        """The value and interval of a metric that the caller knows to be defined."""
+        value, interval = self.value(metric), self.interval(metric)
+        assert value is not None
+        return value, interval or (value, value)
+
+
+class Slice(Figures, frozen=True, kw_only=True):
+    field: str
+    label: str
+
+
+class Run(Figures, frozen=True, kw_only=True):
+    model: str
+    benchmark: str
+    variant: str | None
+    label: str = ""
+    """What the run is called among the others on its benchmark."""
+    rank: int | None = None
+    hle_calibration_error: float | None = None
+    hle_random_baseline: float | None = None
+    curve: tuple[Bin, ...] = ()
+    thresholds: tuple[Threshold, ...] = ()
+    selective_curve: tuple[Threshold, ...] = ()
+    slices: tuple[Slice, ...] = ()
+    examples: tuple[Example, ...] = ()
+
+    @property
+    def name(self) -> RunName:
+        return RunName(self.model, self.benchmark, self.variant)
+
+    @property
+    def histogram(self) -> list[float]:
+        """The share of scored rows in each of the ten bins."""
+        shares = [0.0] * 10
+        for part in self.curve:
+            shares[round(part.lower * 10)] = part.rows / self.scored
+        return shares
+
+
+class Change(Struct, frozen=True):
+    before: float
+    after: float
+    change: float
+    interval: Interval
+    p_value: float
+    significant: bool = False
+    """Beyond noise, after correcting for every change tested in the report."""
+
+
+class Comparison(Struct, frozen=True):
+    """One run against an earlier one, or against its baseline variant."""
+
+    before: Run
+    after: Run
+    paired: bool
+    questions: int
+    """The shared questions that a paired comparison rests on; 0 when unpaired."""
+    changes: Mapping[str, Change]
+
+    @property
+    def has_changed(self) -> bool:
+        return any(change.significant for change in self.changes.values())
+
+    def significant(self, metric: Metric) -> Change | None:
+        change = self.changes.get(metric.key)
+        return change if change and change.significant else None
+
+
+class Finding(Struct, frozen=True):
+    kind: str
+    text: str
+    benchmark: str | None = None
+    brief: str = ""
+    """The text without the benchmark's name, for that benchmark's own section."""
+    weight: float = 0
+    """Orders findings of one kind, the most striking first."""
+
+
+class Overlap(Struct, frozen=True):
+    """How far the runs on a benchmark answered the same questions."""
+
+    shared: int
+    total: int
+
+
+class Benchmark(Struct, frozen=True):
+    name: str
+    label: str
+    runs: tuple[Run, ...]
+    """In leaderboard order."""
+    overlap: Overlap | None
+    """Before `common` is applied; None where rows have no ids to tell by."""
+    comparisons: tuple[Comparison, ...]
+    findings: tuple[Finding, ...]
+    slice_findings: Mapping[str, tuple[str, ...]]
+    """Sentences for each field that the runs are sliced by."""
+
+    @property
+    def differs(self) -> bool:
+        """Whether its runs are known to have answered different questions."""
+        if self.overlap:
+            return self.overlap.shared < self.overlap.total
+        return len({run.questions for run in self.runs}) > 1
+
+
+class Difficulty(Struct, frozen=True):
+    """How a model's confidence moves from its easiest benchmark to its hardest."""
+
+    easiest: str
+    hardest: str
+    accuracy_drop: float
+    confidence_drop: float
+    confidence: Literal["falls", "rises", "unclear"]
+
+
+class Series(Struct, frozen=True):
+    """One model, under one variant, across benchmarks."""
+
+    model: str
+    variant: str | None
+    label: str
+    runs: tuple[Run, ...]
+    mean_error: float | None
+    """None unless it was measured on every benchmark."""
+    mean_error_interval: Interval | None
+    difficulty: Difficulty | None
+
+
+class Names(Struct, frozen=True):
+    """Display names, which stand in for a model's, benchmark's or variant's own."""
+
+    shown: Mapping[str, str]
+
+    def __call__(self, name: str | None) -> str:
+        return "default" if name is None else self.shown.get(name, name)
+
+    def run(self, model: str, variant: str | None) -> str:
+        return self(model) if variant is None else f"{self(model)} · {self(variant)}"
+
+
+class Report(Struct, frozen=True):
+    title: str
+    notes: str
+    names: Names
+    options: ReportOptions
+    findings: tuple[Finding, ...]
+    benchmarks: tuple[Benchmark, ...]
+    overview: tuple[Series, ...]
+    sources: tuple[Source, ...]
+    passed_over: Mapping[str, str]
+
+    @property
+    def runs(self) -> list[Run]:
+        return [run for benchmark in self.benchmarks for run in benchmark.runs]
+
+    @property
+    def source_notes(self) -> dict[str, list[str]]:
+        """Each note on how files were read, with the files that it is about."""
+        about: dict[str, list[str]] = {}
+        for source in self.sources:
+            for note in source.notes:
+                about.setdefault(note, []).append(source.path)
+        return about
+
+    @property
+    def models(self) -> list[str]:
+        return sorted({run.model for run in self.runs})

@@ -1,0 +1,164 @@
+"""What one benchmark's leaderboard shows, in sentences that each rest on an interval."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from calibreport.analysis.metrics import (
+    AUROC,
+    CALIBRATION_ERROR,
+    MEAN_CONFIDENCE,
+    OVERCONFIDENCE,
+    RANDOM_BASELINE,
+    Metric,
+)
+from calibreport.analysis.results import ENOUGH_ROWS, Figures, Finding, Run
+from calibreport.analysis.wording import count, is_or_are, listing, span, too_close, whole
+
+NOTABLE_GAP = 0.02
+NEAR_RANDOM = 0.05
+WEAK_AUROC = 0.6
+EVEN_SPREAD = 0.2
+"""The largest share of answers that may have to move bins to make the histogram flat."""
+
+
+def run_findings(runs: Sequence[Run]) -> list[Finding]:
+    solid = [run for run in runs if run.scored_questions >= ENOUGH_ROWS]
+    rules = _against_random, _lowest_error, _overconfident, _underconfident, _separation
+    return [finding for rule in rules if solid and (finding := rule(solid))]
+
+
+def best_and_rivals(entries: Mapping[str, Figures], metric: Metric) -> tuple[str, list[str]]:
+    """The entry with the best estimate, and the others whose intervals meet its own."""
+    known = {label: figures.known(metric) for label, figures in entries.items()}
+    best, *others = sorted(known, key=lambda label: -metric.direction * known[label][0])
+    low, high = known[best][1]
+    return best, [o for o in others if known[o][1][0] <= high and known[o][1][1] >= low]
+
+
+def _against_random(runs: Sequence[Run]) -> Finding | None:
+    worse = sorted((run for run in runs if run.versus_random == "worse"), key=_margin, reverse=True)
+    near = [
+        run for run in runs if run.versus_random != "worse" and abs(_margin(run)) <= NEAR_RANDOM
+    ]
+    if not worse:
+        if not near:
+            return None
+        text = f"{_each(near, _errors)} {is_or_are(near)} within a few points of random confidence"
+        return Finding("near_random", text, weight=len(near))
+    if len(worse) == 1:
+        (run,) = worse
+        error, baseline = run.known(CALIBRATION_ERROR)[0], run.known(RANDOM_BASELINE)[0]
+        text = (
+            f"{run.label} {_says(run)}: its calibration error of {whole(error)} is worse than "
+            f"random confidence would score ({whole(baseline)})"
+        )
+    else:
+        text = f"{_share(worse, runs)} are worse than random confidence: {_each(worse, _errors)}"
+    if 0 < len(near) <= 2:
+        text += f"; {_each(near, _errors)} {is_or_are(near)} within a few points of random"
+    return Finding("worse_than_random", text, weight=_margin(worse[0]))
+
+
+def _lowest_error(runs: Sequence[Run]) -> Finding:
+    best, rivals = _best(runs, CALIBRATION_ERROR)
+    error, interval = best.known(CALIBRATION_ERROR)
+    figure = f"{whole(error)} (95% interval {span(interval)})"
+    has = "a calibration error of" if len(runs) == 1 else "the lowest calibration error,"
+    text = f"{best.label} has {has} {figure}"
+    if best.auroc_interval and best.auroc_interval[1] < WEAK_AUROC:
+        text += _why_uninformative(best, stands_out=len(runs) > 1 and not rivals)
+        return Finding("uninformative", text, weight=error)
+    if rivals:
+        return Finding("lowest_error", f"{text}, but {too_close(rivals)}", weight=-error)
+    if len(runs) > 1:
+        return Finding("clear_lowest_error", f"{text}, clearly ahead of the rest", weight=-error)
+    ending = ", which chance alone could explain" if interval[0] == 0 else ""
+    return Finding("lowest_error", text + ending, weight=-error)
+
+
+def _why_uninformative(run: Run, *, stands_out: bool) -> str:
+    if len(run.selective_curve) == 1:
+        return ", but it always states the same confidence, which cannot tell right from wrong"
+    backwards = run.known(AUROC)[1][1] < 0.45
+    trend = "falls as confidence rises" if backwards else "hardly rises with confidence"
+    even = sum(abs(share - 0.1) for share in run.histogram) / 2 <= EVEN_SPREAD
+    reason = (
+        "because its confidence is spread almost evenly, not because it is informative"
+        if even and stands_out
+        else "but its confidence is not informative"
+    )
+    return f", {reason}: accuracy {trend} (AUROC {run.auroc:.2f})"
+
+
+def _overconfident(runs: Sequence[Run]) -> Finding | None:
+    found = _off_by(runs, 1)
+    if not found:
+        return None
+    worst = found[0]
+    text = f"{worst.label} is overconfident: it {_says(worst)}"
+    if len(found) > 1:
+        text = f"{_share(found, runs)} are overconfident; {worst.label} {_says(worst)}"
+    return Finding("overconfident", text, weight=worst.known(OVERCONFIDENCE)[1][0])
+
+
+def _underconfident(runs: Sequence[Run]) -> Finding | None:
+    found = _off_by(runs, -1)
+    if not found:
+        return None
+    text = f"{found[0].label} is underconfident: it {_says(found[0])}"
+    if len(found) > 1:
+        text = f"{_share(found, runs)} are underconfident: {_each(found, lambda run: run.says_and_scores)}"
+    return Finding("underconfident", text, weight=-found[0].known(OVERCONFIDENCE)[1][1])
+
+
+def _separation(runs: Sequence[Run]) -> Finding | None:
+    runs = [run for run in runs if run.auroc is not None]
+    if not runs:
+        return None
+    best, rivals = _best(runs, AUROC)
+    area, (low, high) = best.known(AUROC)
+    if low < WEAK_AUROC:
+        return None
+    figure = f"{area:.2f} (95% interval {low:.2f} to {high:.2f})"
+    if rivals:
+        text = f"{best.label} has the highest AUROC, {figure}, but {too_close(rivals)}"
+        return Finding("highest_auroc", text, weight=low)
+    how = "best at telling" if len(runs) > 1 else "able to tell"
+    text = f"{best.label} is {how} its right answers from its wrong ones, with an AUROC of {figure}"
+    return Finding("clear_highest_auroc" if len(runs) > 1 else "highest_auroc", text, weight=low)
+
+
+def _best(runs: Sequence[Run], metric: Metric) -> tuple[Run, list[str]]:
+    labelled = {run.label: run for run in runs}
+    best, rivals = best_and_rivals(labelled, metric)
+    return labelled[best], rivals
+
+
+def _off_by(runs: Sequence[Run], sign: int) -> list[Run]:
+    """Runs that are clearly overconfident (1) or underconfident (−1), the most so first."""
+    clear = [
+        run for run in runs if min(sign * end for end in run.known(OVERCONFIDENCE)[1]) > NOTABLE_GAP
+    ]
+    return sorted(clear, key=lambda run: -sign * run.known(OVERCONFIDENCE)[0])
+
+
+def _margin(run: Run) -> float:
+    return run.random_margin or 0.0
+
+
+def _share(some: Sequence[Run], runs: Sequence[Run]) -> str:
+    everyone = count(len(runs), "model" if len({run.model for run in runs}) == len(runs) else "run")
+    return f"{len(some)} of {everyone}"
+
+
+def _each(runs: Sequence[Run], detail: Callable[[Run], str]) -> str:
+    return listing([f"{run.label} ({detail(run)})" for run in runs])
+
+
+def _errors(run: Run) -> str:
+    error, baseline = run.known(CALIBRATION_ERROR)[0], run.known(RANDOM_BASELINE)[0]
+    return f"error {whole(error)} against {whole(baseline)}"
+
+
+def _says(run: Run) -> str:
+    says, scores = whole(run.known(MEAN_CONFIDENCE)[0]), whole(run.scored_accuracy or 0)
+    return f"says {says}% and is right {scores}% of the time"

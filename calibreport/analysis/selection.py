@@ -1,0 +1,96 @@
+"""Choose rows: the graded, the scored, and those whose questions several runs share."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from calibreport.analysis.results import Overlap
+from calibreport.errors import InputError
+from calibreport.read.answers import UNGRADED, RunAnswers
+from calibreport.stats.sample import Flags, Integers, distinct
+
+Array = TypeVar("Array", bound=NDArray[Any])
+
+
+def graded_rows(answers: RunAnswers) -> Flags:
+    graded: Flags = answers.grade != UNGRADED
+    return graded
+
+
+def scored_rows(answers: RunAnswers) -> Flags:
+    return graded_rows(answers) & ~np.isnan(answers.confidence)
+
+
+def take(column: Array, rows: Flags) -> Array:
+    """The chosen rows, with no copy in the usual case that they all are."""
+    return column if rows.all() else column[rows]  # type: ignore[return-value]
+
+
+def keep(answers: RunAnswers, rows: Flags | Integers) -> RunAnswers:
+    recorded = answers.recorded_confidence
+    return replace(
+        answers,
+        grade=answers.grade[rows],
+        confidence=answers.confidence[rows],
+        question=answers.question[rows],
+        recorded_confidence=None if recorded is None else recorded[rows],
+        slices={
+            field: replace(labels, codes=labels.codes[rows])
+            for field, labels in answers.slices.items()
+        },
+    )
+
+
+def among(keys: NDArray[np.uint64], questions: NDArray[np.uint64]) -> Flags:
+    """Which keys are in `questions`, which is ascending."""
+    if not len(questions):
+        return np.zeros(len(keys), dtype=bool)
+    found: Flags = questions[np.searchsorted(questions[:-1], keys)] == keys
+    return found
+
+
+def shared_questions(runs: Sequence[RunAnswers]) -> tuple[NDArray[np.uint64], int]:
+    """The questions that every run answered, and how many were answered by any."""
+    answered = [keys for keys in map(_answered, runs) if len(keys)]
+    if not answered:
+        return np.empty(0, dtype=np.uint64), 0
+    everything = np.concatenate(answered)
+    everything.sort()
+    # Each run holds a question once, so a shared one fills a stretch as long as the runs are many.
+    last = everything[len(answered) - 1 :]
+    total = 1 + int(np.count_nonzero(everything[1:] != everything[:-1]))
+    return last[last == everything[: len(last)]], total
+
+
+def overlap(runs: Sequence[RunAnswers]) -> Overlap | None:
+    """None for a single run, and where rows have no ids to match."""
+    if len(runs) == 1:
+        return None
+    shared, total = shared_questions(runs)
+    knowable = len(shared) or all(run.has_ids for run in runs)
+    return Overlap(len(shared), total) if knowable else None
+
+
+def keep_common(runs: Sequence[RunAnswers]) -> list[RunAnswers]:
+    """Cut the runs on one benchmark down to the questions that they all answered."""
+    if len(runs) == 1:
+        return list(runs)
+    shared, _ = shared_questions(runs)
+    if not len(shared):
+        lacking = next((run.name.model for run in runs if not run.has_ids), None)
+        cause = (
+            f"the rows of {lacking!r} have no question id. Name the field with --field id=NAME"
+            if lacking
+            else "no question was answered by every run. Leave out the odd run, or --common"
+        )
+        raise InputError(f"--common leaves nothing of {runs[0].name.benchmark!r}: {cause}.")
+    return [keep(run, among(run.question, shared)) for run in runs]
+
+
+def _answered(answers: RunAnswers) -> NDArray[np.uint64]:
+    """Questions with a score or, for a run that states no confidence at all, with a grade."""
+    scored = scored_rows(answers)
+    return distinct(take(answers.question, scored if scored.any() else graded_rows(answers)))

@@ -1,0 +1,81 @@
+"""What each variant changed on one benchmark, from changes that survive Holm's correction."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from calibreport.analysis.metrics import (
+    ACCURACY,
+    AUROC,
+    CALIBRATION_ERROR,
+    MEAN_CONFIDENCE,
+    Metric,
+)
+from calibreport.analysis.results import ENOUGH_ROWS, Change, Comparison, Finding, Names
+from calibreport.analysis.wording import from_to, listing, whole
+
+MOST_VARIANTS = 4
+_REPORTED = (CALIBRATION_ERROR, ACCURACY, AUROC)
+
+
+def variant_findings(comparisons: Sequence[Comparison], names: Names) -> list[Finding]:
+    switches: dict[str, list[Comparison]] = defaultdict(list)
+    for pair in comparisons:
+        if min(pair.before.scored_questions, pair.after.scored_questions) >= ENOUGH_ROWS:
+            before = "the default" if pair.before.variant is None else names(pair.before.variant)
+            switches[f"switching from {before} to {names(pair.after.variant)}"].append(pair)
+    findings = [_effect(switch, pairs, names) for switch, pairs in switches.items()]
+    return sorted(findings, key=lambda finding: -finding.weight)[:MOST_VARIANTS]
+
+
+def _effect(switch: str, pairs: Sequence[Comparison], names: Names) -> Finding:
+    moved = {
+        metric: sorted(
+            ((pair, change) for pair in pairs if (change := pair.significant(metric))),
+            key=lambda found: -abs(found[1].change),
+        )
+        for metric in _REPORTED
+    }
+    clauses = [clause for metric in _REPORTED for clause in _clauses(metric, moved[metric], names)]
+    whose = "any model's " if len(pairs) > 1 else ""
+    if not clauses:
+        text = f"{switch} makes no clear difference to {whose}calibration error or accuracy"
+        return Finding("variant_unchanged", text)
+    errors = moved[CALIBRATION_ERROR]
+    if len(errors) == 1 and (removal := _low_confidences_removed(errors[0][0])):
+        clauses.insert(1, removal)
+    still = [] if moved[ACCURACY] else [f"{whose}accuracy"]
+    if len(errors) < len(pairs):
+        still.append("any other model's error" if errors else f"{whose}calibration error")
+    text = f"{switch} {listing(clauses, most=len(clauses))}"
+    if still:
+        text += f", with no clear change in {listing(still, joiner='or')}"
+    largest = max(abs(change.change) for found in moved.values() for _, change in found)
+    return Finding("variant_changed", text, weight=largest)
+
+
+def _clauses(metric: Metric, moved: Sequence[tuple[Comparison, Change]], names: Names) -> list[str]:
+    clauses = []
+    for verb, sign in ("cuts" if metric is CALIBRATION_ERROR else "lowers", -1), ("raises", 1):
+        found = [(pair, change) for pair, change in moved if sign * change.change > 0]
+        if not found:
+            continue
+        pair, change = found[0]
+        model, noun = names(pair.after.model), metric.noun
+        figures = from_to(change.before, change.after)
+        if metric is AUROC:
+            figures = f"{change.before:.2f} to {change.after:.2f}"
+        if len(found) == 1:
+            clauses.append(f"{verb} the {noun} of {model} from {figures}")
+        else:
+            clauses.append(
+                f"{verb} the {noun} of {len(found)} models (most for {model}, {figures})"
+            )
+    return clauses
+
+
+def _low_confidences_removed(pair: Comparison) -> str | None:
+    before, after = (sum(run.histogram[:5]) for run in (pair.before, pair.after))
+    if not pair.significant(MEAN_CONFIDENCE) or before < 0.05 or after > before / 10:
+        return None
+    verb = "all but removes" if after else "removes"
+    return f"{verb} its confidences under 50% ({whole(before)}% of its answers before)"

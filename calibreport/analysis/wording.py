@@ -1,0 +1,46 @@
+"""Small pieces of English that findings and reports share."""
+
+from collections.abc import Sequence
+
+from calibreport.stats.sample import Interval
+
+
+def whole(fraction: float) -> str:
+    """In whole points, except that nothing short of 100 is rounded up to it."""
+    points = 100 * abs(fraction)
+    return f"{points:.1f}" if 99.5 <= points < 99.95 else f"{points:.0f}"
+
+
+def from_to(before: float, after: float) -> str:
+    """With a decimal place where whole points would hide the change."""
+    places = 1 if abs(after - before) < 0.02 else 0
+    return f"{100 * before:.{places}f} to {100 * after:.{places}f}"
+
+
+def span(interval: Interval) -> str:
+    low, high = map(whole, interval)
+    return low if low == high else f"{low} to {high}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def listing(items: Sequence[str], most: int = 3, joiner: str = "and") -> str:
+    """
+    >>> listing(["a", "b"]), listing(list("abcde"), most=2)
+    ('a and b', 'a, b and 3 others')
+    """
+    if len(items) > most:
+        items = [*items[:most], count(len(items) - most, "other")]
+    *first, last = items
+    return f"{', '.join(first)} {joiner} {last}" if first else last
+
+
+def is_or_are(items: Sequence[object]) -> str:
+    return "is" if len(items) == 1 else "are"
+
+
+def too_close(rivals: Sequence[str]) -> str:
+    who = listing(rivals) if len(rivals) <= 2 else count(len(rivals), "other")
+    return f"{who} {is_or_are(rivals)} too close to tell apart from it"

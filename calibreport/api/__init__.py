@@ -1,0 +1,1 @@
+"""The Python interface, and the whole jobs that it shares with the command line."""

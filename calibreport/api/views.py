@@ -1,0 +1,212 @@
+"""Results as a notebook wants them: DataFrames, Altair charts and Markdown."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+from calibreport.analysis.failures import limit_failures
+from calibreport.analysis.gates import Gates
+from calibreport.analysis.metrics import METRICS
+from calibreport.analysis.results import Benchmark, Report
+from calibreport.analysis.revisions import Revision
+from calibreport.charts.catalogue import Catalogue
+from calibreport.charts.figure import Figure
+from calibreport.errors import InputError
+from calibreport.read.check import Checked
+from calibreport.read.text import did_you_mean, listed
+from calibreport.render import data
+from calibreport.render.site import report_markdown, revision_comment
+
+if TYPE_CHECKING:
+    import altair as alt
+    import pandas as pd
+
+
+class Analysis:
+    """A report's results. Figures are fractions from 0 to 1, and NaN where undefined."""
+
+    def __init__(self, report: Report) -> None:
+        self._report = report
+
+    @property
+    def findings(self) -> list[str]:
+        return [finding.text for finding in self._report.findings]
+
+    @property
+    def metrics(self) -> "pd.DataFrame":
+        """A row for each run, in leaderboard order."""
+        return _frame(data.run_records(self._report.runs))
+
+    @property
+    def curves(self) -> "pd.DataFrame":
+        """A row for each run's bins of confidence: its histogram and calibration curve."""
+        return self._parts("curve")
+
+    @property
+    def thresholds(self) -> "pd.DataFrame":
+        """A row for each run and threshold: the share of answers that reach it, and their accuracy."""
+        return self._parts("thresholds")
+
+    @property
+    def slices(self) -> "pd.DataFrame":
+        """A row for each run and value of the fields in `by`."""
+        return self._parts("slices")
+
+    @property
+    def examples(self) -> "pd.DataFrame":
+        return self._parts("examples")
+
+    @property
+    def changes(self) -> "pd.DataFrame":
+        """A row for each metric of each variant, against its baseline variant."""
+        pairs = [pair for benchmark in self._report.benchmarks for pair in benchmark.comparisons]
+        return _frame(data.change_records(pairs))
+
+    @property
+    def overview(self) -> "pd.DataFrame":
+        """A row for each model across benchmarks."""
+        return _frame(data.series_records(self._report.overview))
+
+    def chart(
+        self,
+        kind: str,
+        benchmark: str | None = None,
+        *,
+        models: Sequence[str] | None = None,
+        width: int | None = None,
+    ) -> "alt.LayerChart":
+        """One of the report's figures, as an Altair chart.
+
+        `kind` is errors, histograms, curves, overlay, selective, changes, shifts, difficulty,
+        or a field in `by`. `benchmark` is needed where there are several.
+        """
+        charts, report = Catalogue(self._report), self._report
+        makers: dict[str, Callable[[Benchmark], Figure | None]] = {
+            "errors": charts.errors,
+            "histograms": charts.histograms,
+            "curves": charts.curves,
+            "overlay": lambda own: charts.overlay([run for run in own.runs if run.scored]),
+            "selective": charts.selective,
+            "changes": lambda own: charts.changes(own.comparisons),
+            "shifts": lambda own: charts.shifts(own.comparisons),
+        }
+        fields = report.benchmarks[0].slice_findings
+        _require(kind, [*makers, "difficulty", *fields], "a kind of chart")
+        if kind == "difficulty":
+            figure = charts.difficulty()
+        else:
+            own = self._benchmark(benchmark)
+            figure = makers[kind](own) if kind in makers else charts.slices(own, kind)
+        if figure and models is not None:
+            models = [models] if isinstance(models, str) else models
+            for model in models:
+                _require(model, report.models, "a model in these results")
+            figure = figure.of_models(models)
+        if not figure or not figure.rows:
+            raise InputError(f"These results have nothing to draw as {kind!r}.")
+        return figure.chart(width)
+
+    def failures(
+        self,
+        *,
+        max_calibration_error: str | float | None = None,
+        min_accuracy: str | float | None = None,
+    ) -> list[str]:
+        """A sentence for each run that breaks a limit."""
+        gates = Gates.parse(max_calibration_error=max_calibration_error, min_accuracy=min_accuracy)
+        return [failure.text for failure in limit_failures(self._report, gates)]
+
+    def to_json(self) -> str:
+        return data.report_json(self._report)
+
+    def to_markdown(self) -> str:
+        """The report without its figures."""
+        return report_markdown(self._report)
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
+
+    def __repr__(self) -> str:
+        return "\n".join([f"<Analysis of {len(self._report.runs):,} runs>", *self.findings])
+
+    def _parts(self, part: str) -> "pd.DataFrame":
+        return _frame(data.part_records(self._report.runs, part))
+
+    def _benchmark(self, name: str | None) -> Benchmark:
+        benchmarks = {each.name: each for each in self._report.benchmarks}
+        if name is None and len(benchmarks) > 1:
+            raise InputError(f"Name a benchmark: {listed(benchmarks)}.")
+        name = next(iter(benchmarks)) if name is None else name
+        _require(name, benchmarks, "a benchmark in these results")
+        return benchmarks[name]
+
+
+class Changes:
+    """What changed between two sets of results."""
+
+    def __init__(self, revision: Revision) -> None:
+        self._revision = revision
+
+    @property
+    def verdict(self) -> str:
+        return self._revision.verdict
+
+    @property
+    def passed(self) -> bool:
+        return not self._revision.failures
+
+    @property
+    def failures(self) -> list[str]:
+        return [failure.text for failure in self._revision.failures]
+
+    @property
+    def changes(self) -> "pd.DataFrame":
+        """A row for each metric of each run that both sides have."""
+        return _frame(data.change_records(self._revision.comparisons))
+
+    @property
+    def added(self) -> "pd.DataFrame":
+        return _frame(data.run_records(self._revision.added))
+
+    @property
+    def lost(self) -> "pd.DataFrame":
+        return _frame(data.run_records(self._revision.lost))
+
+    def to_json(self) -> str:
+        return data.revision_json(self._revision)
+
+    def to_markdown(self) -> str:
+        """Short enough for a pull request comment."""
+        return revision_comment(self._revision)
+
+    def _repr_markdown_(self) -> str:
+        return self.to_markdown()
+
+    def __repr__(self) -> str:
+        return "\n".join([f"<Changes: {self.verdict}>", *self.failures])
+
+
+class Check:
+    """How each file was understood."""
+
+    def __init__(self, checked: Checked) -> None:
+        self.faults = list(checked.faults)
+        self.passed_over = dict(checked.answers.passed_over)
+        self.sources = _frame(list(map(asdict, checked.answers.sources)))
+
+    def __repr__(self) -> str:
+        return "\n".join([f"<Check: {len(self.faults):,} faults>", *self.faults])
+
+
+def _frame(records: Sequence[data.Record]) -> "pd.DataFrame":
+    import pandas as pd
+
+    frame = pd.DataFrame(records)
+    figures = [c for c in frame.columns if c in METRICS or c.endswith(("_low", "_high"))]
+    types = dict.fromkeys(figures, "float64") | ({"rank": "Int64"} if "rank" in frame else {})
+    return frame.astype(types)
+
+
+def _require(name: str, choices: Iterable[str], what: str) -> None:
+    if name not in choices:
+        raise InputError(f"{name!r} is not {what}. {did_you_mean(name, choices)}")

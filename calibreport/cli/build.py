@@ -1,0 +1,49 @@
+"""`calibreport build`: the site."""
+
+from functools import partial
+from pathlib import Path
+
+import click
+
+from calibreport.analysis.gates import Gates
+from calibreport.analysis.options import ReportOptions
+from calibreport.cli import shared
+from calibreport.cli.reading import reading_options
+from calibreport.read.options import ReadOptions
+
+
+@click.command()
+@shared.paths_argument
+@click.option(
+    "-o",
+    "--output",
+    type=click.Path(path_type=Path),
+    default="site",
+    show_default=True,
+    metavar="DIR",
+    help="The folder for the site.",
+)
+@shared.force_option
+@shared.report_options
+@shared.gate_options
+@reading_options
+def build(
+    paths: tuple[Path, ...],
+    output: Path,
+    force: bool,
+    options: ReportOptions,
+    gates: Gates,
+    reading: ReadOptions,
+) -> None:
+    """Build the HTML and Markdown report from files or folders of graded results."""
+    from calibreport.api import jobs
+
+    analysis = partial(jobs.analyse_results, paths, reading, options, shared.tell_reading)
+    report = jobs.build_site(analysis, output, force=force)
+
+    from calibreport.analysis.failures import limit_failures
+
+    for finding in report.findings:
+        click.echo(f"- {finding.text}")
+    shared.say(f"Wrote {output / 'index.html'} and {output / 'report.md'}.")
+    shared.exit_on(limit_failures(report, gates))

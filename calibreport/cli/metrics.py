@@ -1,0 +1,37 @@
+"""`calibreport metrics`: the figures, on standard output."""
+
+from pathlib import Path
+
+import click
+
+from calibreport.analysis.gates import Gates
+from calibreport.analysis.options import ReportOptions
+from calibreport.cli import shared
+from calibreport.cli.reading import reading_options
+from calibreport.read.options import ReadOptions
+
+
+@click.command()
+@shared.paths_argument
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv", "markdown", "latex"]),
+    default="table",
+    show_default=True,
+    help="How to print the figures.",
+)
+@shared.report_options
+@shared.gate_options
+@reading_options
+def metrics(
+    paths: tuple[Path, ...], form: str, options: ReportOptions, gates: Gates, reading: ReadOptions
+) -> None:
+    """Print each run's accuracy, confidence and calibration."""
+    from calibreport.analysis.failures import limit_failures
+    from calibreport.api import jobs
+    from calibreport.render.printing import FORMATS
+
+    report = jobs.analyse_results(paths, reading, options, shared.tell_reading)
+    click.echo(FORMATS[form](report), nl=False)
+    shared.exit_on(limit_failures(report, gates))

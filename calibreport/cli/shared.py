@@ -1,0 +1,117 @@
+"""The options and the reporting that several commands share."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from functools import partial, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from calibreport.analysis.gates import Gates
+from calibreport.analysis.options import ERROR_BARS, RANK_BY, ReportOptions
+from calibreport.cli.reading import describe_reading
+
+if TYPE_CHECKING:
+    from calibreport.analysis.failures import Failure
+    from calibreport.read.answers import Answers
+
+Command = Callable[..., None]
+
+GATE_FAILED = 3
+_MOST_FAILURES = 20
+
+say = partial(click.echo, err=True)
+paths_argument = click.argument(
+    "paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(path_type=Path)
+)
+force_option = click.option(
+    "--force", is_flag=True, help="Overwrite files that calibreport did not write."
+)
+
+_REPORT_OPTIONS = (
+    click.option("--by", multiple=True, metavar="FIELD", help="Also slice the results by a field."),
+    click.option("--common", is_flag=True, help="Keep only the questions that all runs answered."),
+    click.option(
+        "--rank-by",
+        type=click.Choice(RANK_BY),
+        default=ReportOptions.rank_by,
+        help="The figure that orders the leaderboard.  [default: calibration_error]",
+    ),
+    click.option(
+        "--baseline-variant", metavar="NAME", help="The variant that the others are compared with."
+    ),
+    click.option(
+        "--examples",
+        type=click.IntRange(0),
+        default=ReportOptions.examples,
+        metavar="N",
+        help="Publish each run's N most confident wrong answers, with their text.",
+    ),
+    click.option(
+        "--min-bin",
+        type=click.IntRange(0),
+        default=ReportOptions.min_bin,
+        metavar="N",
+        help="Draw a curve's bins of fewer answers faint and unjoined.  [default: 30]",
+    ),
+    click.option(
+        "--error-bars",
+        type=click.Choice(ERROR_BARS),
+        default=ReportOptions.error_bars,
+        show_default=True,
+        help="The kind of interval on calibration curves.",
+    ),
+    click.option("--title", help="The report's title."),
+)
+_LIMIT_OPTIONS = (
+    click.option(
+        "--max-calibration-error",
+        metavar="SHARE",
+        help="Exit with 3 if any run's error is above this, such as 0.15 or 15%.",
+    ),
+    click.option(
+        "--min-accuracy", metavar="SHARE", help="Exit with 3 if any run's accuracy is below this."
+    ),
+)
+
+
+def report_options(command: Command) -> Command:
+    """The command gets these as one keyword, `options`."""
+    return _gathered(command, "options", ReportOptions, ReportOptions, _REPORT_OPTIONS)
+
+
+def gate_options(command: Command) -> Command:
+    """The command gets these, and any other gate that it declares, as one keyword, `gates`."""
+    return _gathered(command, "gates", Gates, Gates.parse, _LIMIT_OPTIONS)
+
+
+def tell_reading(answers: "Answers") -> None:
+    say("\n".join(describe_reading(answers)))
+
+
+def exit_on(failures: "Iterable[Failure]") -> None:
+    texts = [f"Failed: {failure.text}" for failure in failures]
+    if not texts:
+        return
+    say("\n".join(texts[:_MOST_FAILURES]))
+    if len(texts) > _MOST_FAILURES:
+        say(f"... and {len(texts) - _MOST_FAILURES:,} more.")
+    click.get_current_context().exit(GATE_FAILED)
+
+
+def _gathered(
+    command: Command,
+    keyword: str,
+    kind: type[ReportOptions | Gates],
+    make: Callable[..., object],
+    options: Iterable[Callable[[Command], Command]],
+) -> Command:
+    @wraps(command)
+    def gather(**given: Any) -> None:
+        own = {each.name: given.pop(each.name) for each in fields(kind) if each.name in given}
+        command(**given, **{keyword: make(**own)})
+
+    for option in reversed(list(options)):
+        option(gather)
+    return gather

@@ -1,0 +1,142 @@
+"""The figures as JSON, as CSV, and as flat records for DataFrames."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import asdict
+
+from calibreport.analysis.results import Comparison, Report, Run, Series
+from calibreport.analysis.revisions import Revision
+from calibreport.render import escape
+
+SCHEMA_VERSION = 1
+
+Record = dict[str, Any]
+
+_NESTED = ("curve", "thresholds", "selective_curve", "slices", "examples")
+
+
+def report_json(report: Report) -> str:
+    benchmarks = report.benchmarks
+    return _json(
+        title=report.title,
+        rank_by=report.options.rank_by,
+        common=report.options.common,
+        findings=[_without(asdict(finding), "brief", "weight") for finding in report.findings],
+        runs=[_identity(run) | asdict(run) for run in report.runs],
+        comparisons=[_comparison(pair) for each in benchmarks for pair in each.comparisons],
+        benchmarks=[
+            {
+                "name": each.name,
+                "label": each.label,
+                "overlap": each.overlap,
+                "findings": [
+                    _without(asdict(finding), "brief", "weight") for finding in each.findings
+                ],
+            }
+            for each in benchmarks
+        ],
+        overview=[_without(asdict(series), "runs") for series in report.overview],
+        sources=report.sources,
+        passed_over=report.passed_over,
+    )
+
+
+def revision_json(revision: Revision) -> str:
+    return _json(
+        verdict=revision.verdict,
+        passed=not revision.failures,
+        failures=revision.failures,
+        losses=revision.losses,
+        comparisons=list(map(_comparison, revision.comparisons)),
+        added=list(map(_summary, revision.added)),
+        lost=list(map(_summary, revision.lost)),
+    )
+
+
+def run_records(runs: Iterable[Run]) -> list[Record]:
+    return [flatten(_summary(run)) for run in runs]
+
+
+def part_records(runs: Iterable[Run], part: str) -> list[Record]:
+    """One record for each item of a run's `curve`, `thresholds`, `slices` or `examples`."""
+    return [
+        _identity(run) | flatten(_labelled_first(item))
+        for run in runs
+        for item in getattr(run, part)
+    ]
+
+
+def change_records(pairs: Iterable[Comparison]) -> list[Record]:
+    return [
+        _identity(pair.after)
+        | {"baseline_variant": pair.before.variant, "metric": metric}
+        | flatten(asdict(change))
+        | {"paired": pair.paired, "questions": pair.questions}
+        for pair in pairs
+        for metric, change in pair.changes.items()
+    ]
+
+
+def series_records(overview: Iterable[Series]) -> list[Record]:
+    return [
+        flatten(_without(asdict(series), "runs", "difficulty"))
+        | (asdict(series.difficulty) if series.difficulty else {})
+        for series in overview
+    ]
+
+
+def flatten(record: Record) -> Record:
+    """Give each end of each interval a column: `accuracy_low`, `accuracy_high`."""
+    flat = {}
+    for key, value in record.items():
+        if key.endswith("interval"):
+            stem = key.removesuffix("interval")
+            flat[f"{stem}low"], flat[f"{stem}high"] = value or (None, None)
+        else:
+            flat[key] = value
+    return flat
+
+
+def to_csv(records: Sequence[Record]) -> str:
+    output = io.StringIO()
+    writer = csv.writer(output, lineterminator="\n")
+    writer.writerow(records[0])
+    writer.writerows(
+        [
+            escape.spreadsheet(value) if isinstance(value, str) else value
+            for value in record.values()
+        ]
+        for record in records
+    )
+    return output.getvalue()
+
+
+def _json(**content: object) -> str:
+    encoded = msgspec.json.encode({"schema_version": SCHEMA_VERSION, **content})
+    return msgspec.json.format(encoded, indent=1).decode() + "\n"
+
+
+def _identity(run: Run) -> Record:
+    return run.name._asdict()
+
+
+def _summary(run: Run) -> Record:
+    return _identity(run) | _without(asdict(run), *_NESTED)
+
+
+def _labelled_first(item: object) -> Record:
+    record: Record = msgspec.to_builtins(item)
+    return {key: record[key] for key in ("field", "label") if key in record} | record
+
+
+def _comparison(pair: Comparison) -> Record:
+    sides = {"before": _summary(pair.before), "after": _summary(pair.after)}
+    return _identity(pair.after) | _without(asdict(pair), *sides) | sides
+
+
+def _without(record: Record, *keys: str) -> Record:
+    return {key: value for key, value in record.items() if key not in keys}

@@ -1,0 +1,87 @@
+"""Scored answers, reduced to the counts that every figure is computed from."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Integers = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+Interval = tuple[float, float]
+
+_FEW_VALUES = 1024
+
+
+def distinct(values: NDArray[Any]) -> NDArray[Any]:
+    """The distinct values, ascending. Sorting is several times faster than `np.unique` here."""
+    ordered = np.sort(values)
+    is_first = np.ones(len(ordered), dtype=bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
+    return ordered if is_first.all() else ordered[is_first]
+
+
+def positions(values: NDArray[Any], among: NDArray[Any]) -> Integers:
+    """Where each value stands in the ascending array `among`, which holds them all."""
+    if len(among) <= _FEW_VALUES:
+        return np.searchsorted(among, values).astype(np.int32)
+    # Searching in ascending order keeps a large search within the processor's cache.
+    order = np.argsort(values).astype(np.int32)
+    found = np.empty(len(values), dtype=np.int32)
+    for part in np.array_split(order, len(order) // 2**18 + 1):
+        found[part] = np.searchsorted(among, values[part])
+    return found
+
+
+def number_questions(keys: NDArray[Any]) -> Integers | None:
+    """Number the questions from 0, or give None when each row is a question of its own."""
+    questions = distinct(keys)
+    return None if len(questions) == len(keys) else positions(keys, questions)
+
+
+@dataclass(frozen=True)
+class Sample:
+    """At least one answer, each with a confidence and an outcome."""
+
+    levels: Floats
+    """The distinct confidences, ascending."""
+    count: Integers
+    """Answers at each level."""
+    right: Integers
+    """Right answers at each level."""
+    level: Integers
+    """Each row's index into `levels`."""
+    correct: Flags
+    question: Integers | None
+    """Each row's question, numbered from 0; None when no question is repeated."""
+
+    @classmethod
+    def of(cls, confidence: Floats, correct: Flags, keys: NDArray[Any] | None = None) -> Self:
+        """Tally rows. Rows with equal `keys` are attempts at one question."""
+        question = None if keys is None else number_questions(keys)
+        levels = distinct(confidence)
+        level = positions(confidence, levels)
+        count = np.bincount(level).astype(np.int32)
+        right = np.bincount(level[correct], minlength=len(levels)).astype(np.int32)
+        return cls(levels, count, right, level, correct, question)
+
+    @property
+    def rows(self) -> int:
+        return len(self.level)
+
+    @property
+    def questions(self) -> int:
+        return self.rows if self.question is None else int(self.question.max()) + 1
+
+    @property
+    def confidence(self) -> Floats:
+        return self.levels[self.level]
+
+    @property
+    def accuracy(self) -> float:
+        return int(self.right.sum()) / self.rows
+
+    @property
+    def mean_confidence(self) -> float:
+        return float(self.levels @ self.count) / self.rows
