@@ -16,6 +16,8 @@ from calibreport.read.text import as_text, quoted
 ROW_KEYS = 1 << 48
 """Keys below this stand for rows with no id. A hash falls there once in 65,536 times."""
 
+_TIDY_BYTES = b"\n" + bytes(range(ord("$"), ord("~") + 1))
+_POINT_ZERO = re.compile(rb"\.0$", re.MULTILINE)
 _HASHED_ID = re.compile(r"#[0-9a-f]{16}")
 _SAFE_ID = re.compile(r"[\w.:/@+-]{1,64}", re.ASCII)
 
@@ -40,16 +42,14 @@ def per_distinct(values: Column, rule: Callable[[Any], Any], dtype: DTypeLike) -
 
 def question_keys(ids: Column) -> NDArray[np.uint64]:
     """The hash of each id's text."""
-    with suppress(TypeError):
+    with suppress(TypeError, UnicodeError):
         texts = map(str, ids) if type(ids[0]) is int and set(map(type, ids)) == {int} else ids
-        joined = "|".join(texts)
-        # Most ids need none of the tidying below, and can be hashed in bulk.
-        if joined.isascii() and joined.isprintable():
-            marked = f"|{joined}|"
-            if not any(mark in marked for mark in ("||", "| ", " |", "  ", ".0|", "|#")):
-                parts = joined.encode().split(b"|")
-                if len(parts) == len(ids):
-                    return np.fromiter(map(xxh3_64_intdigest, parts), np.uint64, len(ids))
+        joined = "\n".join(texts).encode()
+        # Most ids need no tidying, and can be hashed in bulk.
+        if not joined.translate(None, _TIDY_BYTES) and not _POINT_ZERO.search(joined):
+            parts = joined.split(b"\n")
+            if len(parts) == len(ids) and all(parts):
+                return np.fromiter(map(xxh3_64_intdigest, parts), np.uint64, len(ids))
     return np.fromiter(map(_question_key, ids), np.uint64, len(ids))
 
 

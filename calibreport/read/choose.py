@@ -62,12 +62,9 @@ class Chooser:
     def grades(self) -> Grades:
         if self.options.match:
             self.fields["correct"] = " = ".join(self.options.match)
-            arrays = (
-                {MATCH: self.scan.take("correct", MATCH)}
-                if self.scan.has_values("correct", MATCH)
-                else {}
-            )
-            return arrays.get(MATCH, np.zeros(self.scan.size, np.uint8))
+            if self.scan.has_values("correct", MATCH):
+                return self.scan.take("correct", MATCH)
+            return np.zeros(self.scan.size, np.uint8)
         arrays = {name: without_letters(each) for name, each in self._arrays("correct").items()}
         first = self.scan.candidates("correct")[0]
         # An empty `correct` beside `success` is a run that has not been graded yet.

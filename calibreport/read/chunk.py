@@ -66,9 +66,10 @@ class Chunk:
                 waiting.append((inner_name, depth + 1))
         return fields
 
-    def values(self, name: str | None) -> Column:
-        """A field's values, with None for each row that lacks it."""
-        return _decoded(self.fields[name]) if name in self.fields else [None] * self.size
+    def values(self, name: str | None, rows: Sequence[int] | None = None) -> Column:
+        """A field's values in some rows or all, with None where a row lacks it."""
+        column = self.fields[name] if name in self.fields else [None] * self.size
+        return _decoded(column if rows is None else [column[row] for row in rows])
 
     def record(self, index: int) -> dict[str, Any]:
         cells = {name: _decoded([column[index]])[0] for name, column in self.columns.items()}

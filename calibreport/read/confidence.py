@@ -104,12 +104,24 @@ def to_shares(stated: Stated, scale: float | str) -> Shares:
     return shares.round(9, out=shares)
 
 
+def is_hundred(stated: Stated) -> NDArray[np.bool_]:
+    hundred: NDArray[np.bool_] = stated["number"] == np.where(stated["form"] == Form.SHARE, 1, 100)
+    return hundred
+
+
+def needs_other_replies(stated: Stated, replies: Stated) -> bool:
+    """Whether the replies behind a run's 100s leave open what `checked_against_replies` asks."""
+    said = replies[is_hundred(stated)]
+    forms = set(np.unique(said["form"]).tolist()) - {Form.NONE}
+    is_unscaled = (said["form"] == Form.BARE) & (said["number"] >= 1) & (said["number"] <= 10)
+    return len(said) < len(stated) and (forms == {Form.SILENT} or bool(is_unscaled.any()))
+
+
 def checked_against_replies(shares: Shares, stated: Stated, replies: Stated) -> Shares:
     """One run's confidences, without the 100 that a judge writes when it finds none."""
-    suspect = (shares == 1) & ((stated["number"] == 100) | (stated["form"] == Form.SHARE))
     said = shares_in_run(replies).round(9)
     silent = replies["form"] == Form.SILENT
     never_mentioned = (silent | (replies["form"] == Form.NONE)).all()
     came_from_elsewhere = never_mentioned and (shares < 1).any()
     replaced = ~np.isnan(said) | (silent & (not came_from_elsewhere))
-    return np.where(suspect & replaced, said, shares)
+    return np.where(is_hundred(stated) & replaced, said, shares)

@@ -18,6 +18,7 @@ from calibreport.read.answers import RunName
 from calibreport.read.cells import publishable_id
 from calibreport.read.grades import PRESUMED_WRONG
 from calibreport.read.load import PathLike, Reading, Results
+from calibreport.read.naming import stretches
 from calibreport.read.options import NO_OPTIONS, ReadOptions
 from calibreport.read.repeats import answer_keys, has_repeats
 from calibreport.read.revisit import revisit
@@ -162,13 +163,10 @@ class _Cells:
         return values
 
 
-def _by_file(run: Run) -> Iterator[tuple[int, slice]]:
+def _by_file(run: Run) -> list[tuple[int, slice]]:
     """A run's rows lie in one stretch for each file."""
     files = run.table["file"]
-    starts = [0, *(np.flatnonzero(files[1:] != files[:-1]) + 1).tolist()]
-    for start, stop in zip(starts, [*starts[1:], len(files)], strict=True):
-        if files[start] != NO_FILE:
-            yield int(files[start]), slice(start, stop)
+    return [(int(files[p.start]), p) for p in stretches(files) if files[p.start] != NO_FILE]
 
 
 def _attempts(run: Run) -> Array | None:

@@ -27,7 +27,7 @@ DATA_SUFFIXES = frozenset(
     {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
     | {".parquet", ".eval", ".gz", ".zst", ".zstd"}
 )
-BLOCK_BYTES = limits.MB
+BLOCK_BYTES = limits.MB // 2
 _HEAD_BYTES = 1 << 16
 _ZIP_FAULTS = (zipfile.BadZipFile, NotImplementedError, RuntimeError, ValueError, OverflowError)
 

@@ -1,7 +1,8 @@
 """Which run each row of a file belongs to."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 from pathlib import PurePosixPath
 
 import numpy as np
@@ -11,10 +12,8 @@ from calibreport.read.answers import RunName
 from calibreport.read.choose import Chooser
 from calibreport.read.inputs import Input, UnreadableError
 from calibreport.read.roles import RUN_ROLES, path_of
-from calibreport.read.scan import TOO_MANY, Array
+from calibreport.read.scan import TOO_MANY, Array, distinct
 from calibreport.read.text import as_name, as_word, quoted
-
-Rows = slice | Array
 
 _ROWS_TO_TELL_TEXT = 20
 _TOO_MANY_RUNS = (
@@ -44,13 +43,10 @@ def given_names(file: Input) -> dict[str, str]:
     return found | dict(file.options.set)
 
 
-def distinct(codes: Array) -> Array:
-    """The codes in use, found without sorting."""
-    if (low := codes.min()) == (high := codes.max()):
-        return np.array([low])
-    used = np.zeros(int(high) + 1, bool)
-    used[codes] = True
-    return np.flatnonzero(used)
+def stretches(codes: Array) -> list[slice]:
+    """The stretches over which a code stays the same."""
+    edges = np.flatnonzero(codes[1:] != codes[:-1]) + 1
+    return [slice(*ends) for ends in pairwise([0, *edges.tolist(), len(codes)])]
 
 
 def is_text(values: Sequence[str], rows: int) -> bool:
@@ -71,7 +67,7 @@ def with_usual_spellings(codes: Array, labels: Sequence[str]) -> Array:
     for code in sorted(used, key=lambda code: -counts[code]):
         best = usual.setdefault(as_word(labels[code]), code)
         respelt[code] = best if 2 * counts[code] < counts[best] else code
-    return respelt.astype(np.min_scalar_type(len(labels)))[codes]
+    return respelt.astype(codes.dtype)[codes]
 
 
 class Namer:
@@ -124,27 +120,18 @@ class Namer:
             return False
         return True
 
-    def runs(self) -> Iterator[tuple[RunName, Rows]]:
-        """Each run with its rows, in file order."""
+    def runs(self) -> tuple[Array | None, list[tuple[RunName, slice]]]:
+        """The order that puts each run's rows together, if they are not, and the runs in it."""
         if not self._codes:
-            yield self._name(0), slice(None)
-            return
-        combined = self._combined()
-        edges = np.flatnonzero(combined[1:] != combined[:-1]) + 1
-        order = None
-        if len(edges) >= limits.RUNS or len(np.unique(combined[np.append(edges, 0)])) <= len(edges):
-            del edges
+            return None, [(self._name(0), slice(None))]
+        combined, order = self._combined(), None
+        if not (combined[1:] >= combined[:-1]).all():
             order = np.argsort(combined, kind="stable").astype(np.uint32)
             combined = combined[order]
-            edges = np.flatnonzero(combined[1:] != combined[:-1]) + 1
-        if len(edges) >= limits.RUNS:
+        parts = stretches(combined)
+        if len(parts) > limits.RUNS:
             raise UnreadableError(_TOO_MANY_RUNS)
-        starts = [0, *edges.tolist()]
-        for rows in map(slice, starts, [*starts[1:], None]):
-            if order is None:
-                yield self._name(rows.start), rows
-            else:
-                yield self._name(order[rows.start]), order[rows]
+        return order, [(self._name(p.start if order is None else order[p.start]), p) for p in parts]
 
     def _combined(self) -> Array:
         """One code for each combination of names, in the smallest type that holds them."""

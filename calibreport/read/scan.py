@@ -3,8 +3,9 @@
 Fields are chosen only afterwards, because a run often starts with failures that lack them.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from calibreport.read import limits
 from calibreport.read.cells import attempt_number, per_distinct, question_keys
 from calibreport.read.chunk import Chunk, Column, Edition
-from calibreport.read.confidence import read_stated
+from calibreport.read.confidence import is_hundred, read_stated
 from calibreport.read.grades import match_grades, read_grades
 from calibreport.read.options import ReadOptions
 from calibreport.read.replies import read_replies
@@ -28,6 +29,8 @@ MATCH = "--match"
 TOO_MANY = 1
 """The code for every label of a field that has had too many to keep."""
 
+_TOO_MANY_LABEL = "\0too many"
+_MOST_FIELDS = 10_000
 _JUDGES_OWN_FIELDS = ("model_answer", "extracted_final_answer")
 
 
@@ -46,9 +49,9 @@ class Scan:
         self.notes: dict[str, None] = {}
         self.is_summary = False
         self.edition: Edition | None = None
-        self.labels = {"": 0, "\0": TOO_MANY}
+        self.labels = {"": 0, _TOO_MANY_LABEL: TOO_MANY}
         self._label_counts: Counter[str] = Counter()
-        self._parts: dict[tuple[str, str], list[tuple[int, Array]]] = defaultdict(list)
+        self._columns: dict[tuple[str, str], tuple[np.dtype[Any], bytearray]] = {}
         self._has_confidence = False
 
     def candidates(self, role: str, fields: Iterable[str] | None = None) -> list[str]:
@@ -70,102 +73,113 @@ class Scan:
         )
 
     def has_values(self, role: str, name: str) -> bool:
-        return (role, name) in self._parts
+        return (role, name) in self._columns
 
     def take(self, role: str, name: str) -> Array:
-        """A field's array for the whole file. It can be taken once, which halves peak memory."""
-        parts = self._parts.pop((role, name))
-        if len(parts[0][1]) == self.size:
-            return parts[0][1]
-        whole = np.zeros(
-            self.size, max((part.dtype for _, part in parts), key=lambda d: d.itemsize)
-        )
-        while parts:
-            start, part = parts.pop()
-            whole[start : start + len(part)] = part
-        return whole
+        """A field's array for the whole file. The scan lets go of it, to save memory."""
+        kind, data = self._columns.pop((role, name))
+        data += bytes(self.size * kind.itemsize - len(data))
+        return np.frombuffer(data, kind)
 
     def add(self, chunk: Chunk) -> None:
-        self._describe(chunk.fields, chunk.roles, chunk.names, chunk.notes)
+        self._add_fields(chunk.fields)
+        for role, pinned in chunk.roles.items():
+            self.pinned.setdefault(role, {}).update(dict.fromkeys(pinned))
+        self.names.update(chunk.names)
+        self.notes.update(dict.fromkeys(chunk.notes))
         self.is_summary, self.edition = chunk.is_summary, chunk.edition
         self.broken += len(chunk.broken)
-        if not chunk.size:
-            return
-        if self.options.match:
-            best = [next(iter(matches(name, chunk.fields)), None) for name in self.options.match]
-            self._keep("correct", MATCH, match_grades(*map(chunk.values, best)))
-        for role in (*NAMES, SLICE):
-            if role in self.options.set or (role == "response" and not self._needs_replies()):
-                continue
-            for name in self.candidates(role, chunk.fields):
-                self._keep(role, name, self._read(role, name, _trusted(chunk, role, name)))
-        self.size += chunk.size
+        if chunk.size:
+            self._add_rows(chunk)
+            self.size += chunk.size
 
     def extend(self, later: "Scan") -> None:
-        """Join on the scan of the next part of the same file."""
-        self._describe(later.fields, {}, later.names, later.notes)
-        codes = np.array([self.labels.setdefault(name, len(self.labels)) for name in later.labels])
-        codes = codes.astype(np.min_scalar_type(len(self.labels)))
-        while later._parts:
-            (role, name), parts = later._parts.popitem()
-            self._parts[role, name] += [
-                (self.size + start, codes[part] if role in (*RUN_ROLES, SLICE) else part)
-                for start, part in parts
-            ]
+        """Join on the scan of the next span of the same JSONL file."""
+        self._add_fields(later.fields)
+        labels = list(later.labels)
+        for role, name in list(later._columns):
+            array = later.take(role, name)
+            if role in (*RUN_ROLES, SLICE):
+                used, codes = distinct(array), np.zeros(len(labels), np.uint16)
+                codes[used] = [self._label_code(name, labels[code]) for code in used]
+                array = codes[array]
+            self._keep(role, name, array)
         self.size += later.size
         self.broken += later.broken
 
-    def _describe(
-        self, fields: Iterable[str], roles: Any, names: Any, notes: Iterable[str]
-    ) -> None:
+    def _add_fields(self, fields: Iterable[str]) -> None:
         # Keys that are really data, such as tokens, must not pile up without end.
-        if len(self.fields) > limits.RUNS:
+        if len(self.fields) > _MOST_FIELDS:
             fields = [f for role in (*NAMES, SLICE) for f in self.candidates(role, fields)]
         self.fields.update(dict.fromkeys(fields))
-        for role, pinned in roles.items():
-            self.pinned.setdefault(role, {}).update(dict.fromkeys(pinned))
-        self.names.update(names)
-        self.notes.update(dict.fromkeys(notes))
 
-    def _needs_replies(self) -> bool:
-        return not self._has_confidence or any(map(self.is_judges, self.candidates("confidence")))
+    def _add_rows(self, chunk: Chunk) -> None:
+        fields = tuple(chunk.fields)
+        if self.options.match:
+            best = [next(iter(matches(name, fields)), None) for name in self.options.match]
+            self._keep("correct", MATCH, match_grades(*map(chunk.values, best)))
+        suspect = np.zeros(chunk.size, bool)
+        for name in self.candidates("confidence", fields):
+            self._keep("confidence", name, stated := read_stated(_unless_failed(chunk, name)))
+            self._has_confidence = self._has_confidence or has_numbers(stated)
+            if self.is_judges(name):
+                suspect |= is_hundred(stated)
+        # Replies are most of a file's bytes, so only those that can matter are decoded.
+        rows = np.flatnonzero(suspect).tolist() if self._has_confidence else None
+        for name in self.candidates("response", fields) if rows != [] else ():
+            replies = np.zeros(chunk.size, STATED)
+            replies[rows or slice(None)] = read_replies(chunk.values(name, rows))
+            self._keep("response", name, replies)
+        for name in self.candidates("correct", fields):
+            self._keep("correct", name, read_grades(_unless_failed(chunk, name), self.options))
+        for role in ("id", "attempt", "recorded_confidence", *RUN_ROLES, SLICE):
+            for name in self.candidates(role, fields):
+                self._keep(role, name, self._read(role, name, chunk.values(name)))
 
     def _keep(self, role: str, name: str, array: Array) -> None:
         if filled(array).any():
-            self._parts[role, name].append((self.size, array))
-            if role == "confidence" and not self._has_confidence:
-                self._has_confidence = bool(has_numbers(array))
+            # A bytearray grows in place, where joining arrays would need twice the memory.
+            kind, data = self._columns.setdefault((role, name), (array.dtype, bytearray()))
+            data += bytes(self.size * kind.itemsize - len(data))
+            data += array.view(np.uint8).data
 
     def _read(self, role: str, name: str, values: Column) -> Array:
-        match role:
-            case "correct":
-                return read_grades(values, self.options)
-            case "confidence" | "recorded_confidence":
-                return read_stated(values)
-            case "response":
-                return read_replies(values)
-            case "id":
-                return question_keys(values)
-            case "attempt":
-                return per_distinct(values, attempt_number, np.uint32)
-        if self._label_counts[name] > limits.RUNS:
-            return np.full(len(values), TOO_MANY, np.uint8)
-        labels, before = self.labels, len(self.labels)
-        codes = per_distinct(
-            values, lambda v: labels.setdefault(as_name(v), len(labels)), np.uint32
-        )
-        self._label_counts[name] += len(labels) - before
-        return codes.astype(np.min_scalar_type(len(labels)))
+        if role == "id":
+            return question_keys(values)
+        if role == "attempt":
+            return per_distinct(values, attempt_number, np.uint32)
+        if role == "recorded_confidence":
+            return read_stated(values)
+        return per_distinct(values, partial(self._label_code, name), np.uint16)
+
+    def _label_code(self, field: str, value: object) -> int:
+        if self._label_counts[field] > limits.RUNS or value == _TOO_MANY_LABEL:
+            return TOO_MANY
+        if (label := as_name(value)) not in self.labels:
+            if len(self.labels) > np.iinfo(np.uint16).max:
+                return TOO_MANY
+            self.labels[label] = len(self.labels)
+            self._label_counts[field] += 1
+        return self.labels[label]
+
+
+def distinct(codes: Array) -> Array:
+    """The codes in use, found without sorting."""
+    if (low := codes.min()) == (high := codes.max()):
+        return np.array([low])
+    used = np.zeros(int(high) + 1, bool)
+    used[codes] = True
+    return np.flatnonzero(used)
 
 
 def has_numbers(stated: Array) -> bool:
     return bool(((stated["form"] == Form.BARE) | (stated["form"] == Form.SHARE)).any())
 
 
-def _trusted(chunk: Chunk, role: str, name: str) -> Column:
+def _unless_failed(chunk: Chunk, name: str) -> Column:
     """A field's values, less those of a judge that failed and stored "no" at 0."""
     values = chunk.values(name)
-    if role not in ("correct", "confidence") or not is_judges(parent := name.rpartition(".")[0]):
+    if not is_judges(parent := name.rpartition(".")[0]):
         return values
     for field in chunk.fields:
         if f"{field}.".startswith(f"{parent}.error."):

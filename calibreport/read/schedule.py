@@ -22,8 +22,10 @@ SHARED_FROM_BYTES = 48 * limits.MB
 _FILE_OVERHEAD_BYTES = 150_000  # Any file takes as long as this much JSONL.
 
 
+Outcome = Settled | Scan | None
+
+
 class Task(NamedTuple):
-    number: int
     file: Input
     span: range | None = None
 
@@ -38,39 +40,49 @@ class Reader:
     most_faults: int
 
     def read_all(self, files: Sequence[Input], workers: Workers | None) -> list[Settled]:
-        tasks = [Task(n, file, span) for n, file in enumerate(files) for span in _spans(file)]
-        settled: dict[int, Settled] = {}
-        parts: dict[int, dict[int, Scan | None]] = {}
+        tasks = [Task(file, span) for file in files for span in _spans(file)]
+        settled: list[Settled] = []
+        whole: Scan | None = None
         with progress("Reading", sum(file.size for file in files), "B") as advance:
-            for (number, file, span), outcome in self._outcomes(tasks, workers):
+            for (file, span), outcome in zip(tasks, self._outcomes(tasks, workers), strict=True):
                 advance(len(span) if span else file.size)
                 if isinstance(outcome, Settled):
-                    settled[number] = outcome
-                elif span:
-                    parts.setdefault(number, {})[span.start] = outcome
-                    if len(parts[number]) * SPAN_BYTES >= file.size:
-                        settled[number] = self._read_file(file, _joined(parts.pop(number)))
-        return [settled[number] for number in range(len(files))]
+                    settled.append(outcome)
+                    continue
+                if span and span.start and whole and outcome:
+                    whole.extend(outcome)
+                else:
+                    whole = None if span and span.start else outcome
+                if span and span.stop == file.size:
+                    settled.append(self._read_file(file, whole))
+        return settled
 
-    def _outcomes(
-        self, tasks: list[Task], workers: Workers | None
-    ) -> Iterator[tuple[Task, Settled | Scan | None]]:
+    def _outcomes(self, tasks: list[Task], workers: Workers | None) -> Iterator[Outcome]:
         batches = list(_batches(tasks))
         is_large = len(batches) > 1 and sum(task.cost for task in tasks) >= SHARED_FROM_BYTES
-        shared = batches[:-1] if workers and workers.count > 1 and is_large else []
-        futures = [workers.submit(self.run, batch) for batch in shared if workers]
+        if not (workers and workers.count > 1 and is_large):
+            for batch in batches:
+                yield from self.run(batch)
+            return
+        waiting = {n: workers.submit(self.run, batch) for n, batch in enumerate(batches) if n}
+        ready = {0: self.run(batches[0])}
         try:
-            # The workers go from the front, and this process from the back until they meet.
-            while batches:
-                batch = batches.pop()
-                future = futures.pop() if len(futures) > len(batches) else None
-                outcomes = future.result() if future and not future.cancel() else self.run(batch)
-                yield from zip(batch, outcomes, strict=True)
+            for number in range(len(batches)):
+                # Rather than wait for a worker, take over the next batch that none has begun.
+                while number not in ready and not waiting[number].done():
+                    if not (taken := next((n for n in waiting if waiting[n].cancel()), None)):
+                        break
+                    del waiting[taken]
+                    ready[taken] = self.run(batches[taken])
+                yield from ready.pop(number) if number in ready else waiting.pop(number).result()
         finally:
-            for future in futures:
+            for future in waiting.values():
                 future.cancel()
 
-    def run(self, batch: list[Task]) -> list[Settled | Scan | None]:
+    def run(self, batch: list[Task]) -> list[Outcome]:
+        # Once a large block has been freed, glibc keeps smaller ones for reuse. Otherwise it
+        # asks the system for fresh pages for each block read, which doubles the time.
+        bytes(16 * limits.MB)
         with collector_paused():
             return [
                 self._scan_span(task.file, task.span) if task.span else self._read_file(task.file)
@@ -149,12 +161,3 @@ def _batches(tasks: list[Task]) -> Iterator[list[Task]]:
             batch, cost = [], 0
     if batch:
         yield batch
-
-
-def _joined(parts: dict[int, Scan | None]) -> Scan | None:
-    scans = [scan for _, scan in sorted(parts.items()) if scan]
-    if len(scans) < len(parts):
-        return None
-    for scan in scans[1:]:
-        scans[0].extend(scan)
-    return scans[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from xxhash import xxh3_64
@@ -14,8 +15,9 @@ from calibreport.read.chunk import Edition
 from calibreport.read.faults import Fault, RowFault
 from calibreport.read.grades import Grade, Grades
 from calibreport.read.inputs import Input
-from calibreport.read.naming import Namer, Rows, given_names, with_usual_spellings
-from calibreport.read.replies import shares_in_run
+from calibreport.read.naming import Namer, given_names, with_usual_spellings
+from calibreport.read.replies import read_replies, shares_in_run
+from calibreport.read.revisit import revisit
 from calibreport.read.roles import matches
 from calibreport.read.scan import SLICE, Array, Scan
 from calibreport.read.stated import STATED, Form, Stated
@@ -55,53 +57,54 @@ def settle(file: Input, scan: Scan, most_faults: int) -> Settled:
         fields=rules.chooser.fields,
         all_fields=list(scan.fields) if scan.by else [],
         notes=rules.notes(),
-        skipped=scan.broken + rules.skipped,
+        skipped=scan.broken + int(np.count_nonzero(rules.invalid)),
         edition=scan.edition,
     )
 
 
 class _Rules:
     def __init__(self, file: Input, scan: Scan) -> None:
-        self.options, self.scan = file.options, scan
+        self.file, self.options, self.scan = file, file.options, scan
         self.chooser = chooser = Chooser(file, scan)
         self.faults: list[RowFault] = []
-        self.skipped = self.overruled = self.unscaled = 0
-        self.invalid: Array | None = None
-
-        grades = chooser.grades()
-        self.faults += _grade_faults(grades, chooser.fields["correct"])
+        self.overruled = self.unscaled = 0
+        self.invalid = np.zeros(scan.size, bool)
+        self.shared: Table = {"grade": chooser.grades()}
+        self.faults += _grade_faults(self.shared["grade"], chooser.fields["correct"])
         self.stated = chooser.confidences()
+        self.scales = {name: self._scale(name, stated) for name, stated in self.stated.items()}
         needs_replies = not self.stated or any(map(scan.is_judges, self.stated))
         self.replies = chooser.take("response") if needs_replies else None
-        self.scales = {name: self._scale(name, stated) for name, stated in self.stated.items()}
+        self.shared["question"] = self._questions()
         given = given_names(file)
-        self.namer = Namer(file, chooser, given)
-        self.shared: Table = {
-            "row": np.arange(scan.size, dtype=np.uint32),
-            "grade": grades,
-            "question": self._questions(file, grades),
-        }
-        if "attempt" in given:
-            self.shared["attempt"] = np.full(scan.size, attempt_number(given["attempt"]), np.uint32)
+        self._take_optional_fields(given.get("attempt"))
+        order, self.runs = Namer(file, chooser, given).runs()
+        if order is not None:
+            # One array at a time, so that no more than one is ever held twice.
+            for arrays in (self.shared, self.stated):
+                for name in arrays:
+                    arrays[name] = arrays[name][order]
+        self.shared["row"] = np.arange(scan.size, dtype=np.uint32) if order is None else order
+
+    def _take_optional_fields(self, attempt: str | None) -> None:
+        scan, chooser = self.scan, self.chooser
+        if attempt:
+            self.shared["attempt"] = np.full(scan.size, attempt_number(attempt), np.uint32)
         elif (attempts := chooser.take("attempt")) is not None:
             self.shared["attempt"] = attempts
         if (recorded := chooser.take("recorded_confidence")) is not None:
             scale = self._scale(chooser.fields["recorded_confidence"], recorded)
             self.shared["recorded"] = confidence.to_shares(recorded, scale)
         for name in scan.by:
-            for found in matches(name, scan.fields):
-                if scan.has_values(SLICE, found) and f"by {name}" not in self.shared:
-                    codes = scan.take(SLICE, found)
-                    self.shared[f"by {name}"] = with_usual_spellings(codes, list(scan.labels))
+            if found := [f for f in matches(name, scan.fields) if scan.has_values(SLICE, f)]:
+                codes = scan.take(SLICE, found[0])
+                self.shared[f"by {name}"] = with_usual_spellings(codes, list(scan.labels))
 
     def _scale(self, name: str, stated: Stated) -> float | str:
         impossible = confidence.impossible(stated, name, self.options.scale)
         if len(impossible.rows):
             stated[impossible.rows] = (np.nan, Form.NONE)
-            if self.invalid is None:
-                self.invalid = np.zeros(len(stated), bool)
             self.invalid[impossible.rows] = True
-            self.skipped = int(np.count_nonzero(self.invalid))
             if not self.options.skip_invalid:
                 self.faults.append(impossible)
         scale = self.options.scale or confidence.decide_scale(stated, name)
@@ -110,51 +113,64 @@ class _Rules:
             return "mixed"
         return scale
 
-    def _questions(self, file: Input, grades: Grades) -> Array:
+    def _questions(self) -> Array:
         keys = self.chooser.take("id")
         if keys is not None and keys.all():
             return keys
         # The content enters, so that two versions of one file are not paired by row.
-        digest = xxh3_64(file.name.encode())
-        for array in (grades, *self.stated.values(), self.replies):
-            digest.update(b"" if array is None else array.view(np.uint8).data)
+        digest = xxh3_64(self.file.name.encode() + self.shared["grade"].tobytes())
+        for stated in self.stated.values() or [self.replies]:
+            digest.update(b"" if stated is None else np.nan_to_num(stated["number"]).data)
         first = digest.intdigest() % (ROW_KEYS // 2) + 1
-        own = np.arange(first, first + len(grades), dtype=np.uint64)
+        own = np.arange(first, first + self.scan.size, dtype=np.uint64)
         return own if keys is None else np.where(keys == 0, own, keys)
 
     def tables(self) -> Iterator[tuple[RunName, Table]]:
-        named = self.options.field.get("confidence", ())
-        for run, rows in self.namer.runs():
-            if self.invalid is not None:
-                rows = self.shared["row"][rows][~self.invalid[rows]]
+        named, any_invalid = self.options.field.get("confidence", ()), self.invalid.any()
+        for run, part in self.runs:
+            rows: slice | Array = part
+            if any_invalid:
+                rows = np.flatnonzero(~self.invalid[self.shared["row"][part]]) + (part.start or 0)
             table = {name: array[rows] for name, array in self.shared.items()}
             if not len(table["row"]):
                 continue
             if not self.stated:
-                yield run, table | {"confidence": self._from_replies(rows, len(table["row"]))}
-            for place, name in enumerate(self.stated):
+                yield run, table | self._from_replies(table["row"])
+            for place, (name, stated) in enumerate(self.stated.items()):
                 variant = run.variant
                 if len(named) > 1:
                     variant = as_name(", ".join(filter(None, [variant, named[place]])))
-                yield run._replace(variant=variant), table | self._from_field(name, rows)
+                columns = self._from_field(name, stated[rows], table["row"])
+                yield run._replace(variant=variant), table | columns
 
-    def _from_replies(self, rows: Rows, size: int) -> Array:
-        replies = np.zeros(size, STATED) if self.replies is None else self.replies[rows]
+    def _from_replies(self, rows: Array) -> Table:
+        replies = np.zeros(len(rows), STATED) if self.replies is None else self.replies[rows]
         shares = shares_in_run(replies, self.options.scale).round(9)
         is_small = (replies["form"] == Form.BARE) & (replies["number"] <= 10)
         self.unscaled += int(np.count_nonzero(is_small & np.isnan(shares)))
-        return shares
+        return {"confidence": shares}
 
-    def _from_field(self, name: str, rows: Rows) -> Table:
-        stated, scale = self.stated[name][rows], self.scales[name]
-        if scale == 100 and not self.options.scale:
-            self.faults += confidence.doubts_about_run(stated, self.shared["row"][rows], name)
-        shares = confidence.to_shares(stated, scale)
+    def _from_field(self, name: str, stated: Stated, rows: Array) -> Table:
+        if self.scales[name] == 100 and not self.options.scale:
+            self.faults += confidence.doubts_about_run(stated, rows, name)
+        shares = confidence.to_shares(stated, self.scales[name])
         if self.replies is None or not self.scan.is_judges(name):
             return {"confidence": shares}
-        checked = confidence.checked_against_replies(shares, stated, self.replies[rows])
+        replies = self.replies[rows]
+        if confidence.needs_other_replies(stated, replies):
+            replies = self._all_replies[rows]
+        checked = confidence.checked_against_replies(shares, stated, replies)
         self.overruled += int(np.count_nonzero((shares == 1) & (checked != 1)))
         return {"confidence": checked, "recorded": shares}
+
+    @cached_property
+    def _all_replies(self) -> Stated:
+        """The scan reads only the replies behind a judge's 100, which is usually enough."""
+        name, chunks = (
+            self.chooser.fields["response"],
+            revisit(self.file, np.arange(self.scan.size)),
+        )
+        return np.concatenate([read_replies(chunk.values(name)) for chunk, _, _ in chunks])
 
     def notes(self) -> list[str]:
         notes = self.chooser.notes

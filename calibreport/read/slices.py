@@ -7,8 +7,8 @@ import numpy as np
 from calibreport.read import limits
 from calibreport.read.answers import Labels
 from calibreport.read.faults import Fault
-from calibreport.read.naming import distinct, is_text
-from calibreport.read.scan import TOO_MANY
+from calibreport.read.naming import is_text
+from calibreport.read.scan import TOO_MANY, distinct
 from calibreport.read.settle import Settled, Table
 from calibreport.read.text import did_you_mean, quoted
 

@@ -140,7 +140,7 @@ def _open_or_split(data: bytes) -> list[Raw] | dict[str, Raw]:
 
 def _by_columns(root: dict[str, Raw]) -> Chunk | None:
     """A table stored a column at a time, as pandas does by default."""
-    if len(roles_in(root) & {"correct", "confidence", "response"}) < 2:
+    if len(roles_in(islice(root, _SAMPLE_ROWS)) & {"correct", "confidence", "response"}) < 2:
         return None
     columns = {name: decode_raw(value) for name, value in root.items()}
     first = next(iter(columns.values()))

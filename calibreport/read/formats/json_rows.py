@@ -3,12 +3,13 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from operator import attrgetter
+from itertools import chain
 from typing import Any
 
 import msgspec
+from msgspec.structs import astuple
 
-from calibreport.read.chunk import Broken, Chunk, Column, chunk_of
+from calibreport.read.chunk import Broken, Chunk, Columns, chunk_of
 from calibreport.read.json_values import JSON_FAULTS, NULL, cause_of, decode_any, leniently
 from calibreport.read.text import quoted
 
@@ -49,9 +50,8 @@ class RowDecoder:
         rows = leniently(_struct_decoder(tuple(self._shape.items())), block)
         if len(rows) != count:
             return None
-        columns: dict[str, Column] = {
-            key: list(map(attrgetter(f"f{n}"), rows)) for n, key in enumerate(self._shape)
-        }
+        cells, width = list(chain.from_iterable(map(astuple, rows))), len(self._shape)
+        columns: Columns = {key: cells[n::width] for n, key in enumerate(self._shape)}
         nested = [key for key, kind in self._shape.items() if kind is not _SCALAR]
         return Chunk(count, columns, lines, nested)
 

@@ -21,7 +21,7 @@ _TWO_LINES = re.compile(rb"\s*+(?:(?://|#|```).*+\s*+)*+(.++)\n\s*+(.++)")
 
 def recognises(file: Input, head: bytes) -> bool:
     """Whether one of the first two lines is a whole object. A lone object is a document."""
-    if b'{"' not in head and not re.search(rb"\{\s*[\"'}]", head):
+    if head.lstrip().startswith(b"[") or not re.search(rb"(?m)^[ \t]*+\{", head):
         return False
     if found := _TWO_LINES.match(head):
         first, second = found[1].strip(), found[2].strip()
@@ -31,7 +31,7 @@ def recognises(file: Input, head: bytes) -> bool:
             first, second, *_ = [*filter(None, map(bytes.strip, islice(lines, 3))), b"", b""]
     else:
         return False
-    if not second or first.startswith(b"[") or first.endswith(b"["):
+    if not second or first.endswith(b"["):
         return False
     return any(line.startswith(b"{") and line.endswith(b"}") for line in (first, second))
 
