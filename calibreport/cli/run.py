@@ -1,0 +1,183 @@
+"""`calibreport run`: ask a model questions, grade its answers and record them."""
+
+import json
+import os
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path, PurePath
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from calibreport.errors import CalibreportError, InputError
+
+if TYPE_CHECKING:
+    from calibreport.elicit.experiment import Outcome
+
+
+def _assignments(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, Any]:
+    """NAME=VALUE pairs, where a value is JSON if it can be and otherwise text."""
+    values = {}
+    for pair in pairs:
+        name, equals, text = pair.partition("=")
+        if not (name and equals):
+            raise click.BadParameter(f"{pair!r} is not NAME=VALUE.")
+        try:
+            # As text, Python's False would count as true.
+            values[name] = json.loads(text.lower() if text in ("True", "False") else text)
+        except ValueError:
+            values[name] = text
+    return values
+
+
+_assignment_option = partial(
+    click.option, multiple=True, metavar="NAME=VALUE", callback=_assignments
+)
+
+
+@click.command()
+@click.argument("questions", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--model", required=True, metavar="MODEL", help="Any model that Inspect AI can name.")
+@click.option(
+    "-o",
+    "--output",
+    required=True,
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="The .jsonl file for the results.",
+)
+@click.option("--judge", metavar="MODEL", help="Grade free text by this model, not by exact match.")
+@click.option(
+    "--prompt",
+    default="standard",
+    metavar="standard|explain|FILE",
+    help="How to ask. A file has {question} where the question goes.  [default: standard]",
+)
+@click.option(
+    "--attempts",
+    type=click.IntRange(1, 1000),
+    default=1,
+    metavar="K",
+    help="Ask each question K times, and also record how often the answers agree.",
+)
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Ask the first N questions.")
+@click.option("--keep", multiple=True, metavar="FIELD", help="Copy this field, to slice by it.")
+@click.option(
+    "--key-style",
+    type=click.Choice(["letter", "text", "from-0", "from-1"]),
+    help="How `answer` picks a choice, if the file leaves it open.",
+)
+@click.option("--name", help="The model's name in the results.  [default: MODEL]")
+@click.option("--benchmark", help="The benchmark's name.  [default: the question file's]")
+@_assignment_option("-S", "--setting", help="A generation setting, such as temperature=0.7.")
+@_assignment_option("-M", "--model-arg", help="An argument to the provider, such as device=cpu.")
+@_assignment_option("--judge-setting", help="A generation setting for the judge.")
+@click.option("--replace", is_flag=True, help="Overwrite other results in the output file.")
+@click.option("--fresh", is_flag=True, help="Forget the replies kept for this file, and ask again.")
+def run(
+    questions: Path,
+    model: str,
+    output: Path,
+    judge: str | None,
+    prompt: str,
+    attempts: int,
+    limit: int | None,
+    keep: tuple[str, ...],
+    key_style: str | None,
+    name: str | None,
+    benchmark: str | None,
+    setting: dict[str, Any],
+    model_arg: dict[str, Any],
+    judge_setting: dict[str, Any],
+    replace: bool,
+    fresh: bool,
+) -> None:
+    """Ask a model questions, and record its grades and confidence.
+
+    QUESTIONS has the fields `question` and `answer`, and may have `id` and `choices`. The results
+    hold no question, reply or key. Run the same command again to resume.
+    """
+    if not find_spec("inspect_ai"):
+        raise InputError(
+            "`calibreport run` needs the `run` extra. In a clone of calibreport's repository,"
+            ' install it with: pip install ".[run]"'
+        )
+    from calibreport.elicit.prompts import load_prompt
+    from calibreport.elicit.questions import read_questions
+
+    asked = read_questions(questions, keep, key_style)[:limit]
+    template = load_prompt(prompt)
+    _prepare(output, questions)
+    if judge_setting and not judge:
+        raise InputError("--judge-setting needs --judge.")
+
+    # Inspect takes seconds to import, so mistakes in the files are reported first.
+    from calibreport.elicit.experiment import Experiment, conduct
+    from calibreport.elicit.models import ModelChoice
+
+    experiment = Experiment(
+        questions=asked,
+        prompt=template,
+        model=ModelChoice(model, setting, model_arg),
+        judge=ModelChoice(judge, judge_setting, {}) if judge else None,
+        attempts=attempts,
+        model_name=name or _public_name(model),
+        benchmark=benchmark or _plain_stem(questions),
+    )
+    try:
+        outcome = conduct(experiment, output, overwrite=replace, fresh=fresh)
+    except KeyboardInterrupt:
+        again = "Run it again without --fresh" if fresh else "Run the same command"
+        click.echo(f"\nThe replies so far are kept. {again} to resume.", err=True)
+        raise
+    except OSError as error:
+        raise CalibreportError(f"{error.filename or output}: {error.strerror}.") from error
+    _summarise(outcome, output)
+
+
+def _prepare(output: Path, questions: Path) -> None:
+    """Find out now, before anything is paid for, whether the results can be written."""
+    if output.suffix != ".jsonl":
+        raise InputError(f"{output}: the results are JSONL, so end the name with .jsonl.")
+    if output.exists() and output.samefile(questions):
+        raise InputError(f"{output} is the question file. Name another for the results.")
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(f"{output}: cannot make its folder: {error.strerror}.") from error
+    if not os.access(output.parent, os.W_OK):
+        raise InputError(f"{output}: its folder is not writable.")
+
+
+def _public_name(model: str) -> str:
+    """Results are published, so a model in a local folder goes by that folder's name."""
+    folder = PurePath(model.partition("/")[2])
+    return folder.name if folder.is_absolute() else model
+
+
+def _plain_stem(path: Path) -> str:
+    return path.with_suffix("").stem if path.suffix in (".gz", ".zst") else path.stem
+
+
+def _summarise(outcome: "Outcome", output: Path) -> None:
+    for bill in outcome.bills:
+        click.echo(
+            f"{bill.model}: {bill.paid:,} new replies, {bill.reused:,} kept from before."
+            f" Tokens used: {bill.input_tokens:,} in, {bill.output_tokens:,} out.",
+            err=True,
+        )
+        for message, count in bill.failures.most_common(3):
+            click.echo(f"  {count:,} failed: {message}", err=True)
+    for reason, count in outcome.ungraded.items():
+        click.echo(f"{count:,} ungraded: {reason}", err=True)
+    if not outcome.written:
+        raise CalibreportError(f"no answer could be graded, so {output} was not written.")
+    for variant, rows in outcome.variants.items():
+        click.echo(
+            f"{variant}: {len(rows):,} rows,"
+            f" {sum(row.correct is not None for row in rows):,} graded,"
+            f" {sum(row.correct is True for row in rows):,} right,"
+            f" {sum(row.confidence is not None for row in rows):,} with a confidence"
+        )
+    click.echo(f"Wrote {output}", err=True)
+    if any(bill.gave_up for bill in outcome.bills):
+        raise CalibreportError("stopped early, as call after call failed. Run again to resume.")

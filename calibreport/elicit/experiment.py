@@ -1,0 +1,87 @@
+"""One run from start to end: ask, grade, measure and record."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from calibreport.elicit.attempts import grade, grade_by_judge
+from calibreport.elicit.calls import REPLY_PREFIX, Bill, Caller, Request, request_key
+from calibreport.elicit.models import InspectModel, ModelChoice
+from calibreport.elicit.output import Output
+from calibreport.elicit.prompts import Prompt
+from calibreport.elicit.questions import Question
+from calibreport.elicit.rows import Measurement, measure, native_rows
+from calibreport.elicit.store import fingerprint, open_store
+from calibreport.errors import InputError
+
+
+@dataclass(frozen=True)
+class Experiment:
+    questions: Sequence[Question]
+    prompt: Prompt
+    model: ModelChoice
+    judge: ModelChoice | None
+    attempts: int
+    model_name: str
+    """As the rows give it."""
+    benchmark: str
+
+    def __post_init__(self) -> None:
+        if self.attempts > 1 and self.model.is_greedy:
+            raise InputError(
+                "--attempts needs sampling, or every attempt agrees. Drop the setting that"
+                " turns it off (temperature=0, top_k=1 or do_sample=false)."
+            )
+
+
+@dataclass(frozen=True)
+class Outcome:
+    variants: dict[str, list[Measurement]]
+    ungraded: Counter[str]
+    """Attempts, by the reason and its remedy."""
+    bills: Sequence[Bill]
+    written: bool
+    """False if not one answer could be graded."""
+
+
+def conduct(experiment: Experiment, path: Path, *, overwrite: bool, fresh: bool) -> Outcome:
+    """Carry out the experiment, or as much of it as is not yet done, and write its rows."""
+    with ExitStack() as stack:
+        store = stack.enter_context(open_store(path))
+        runner = stack.enter_context(asyncio.Runner())
+
+        def connect(choice: ModelChoice) -> InspectModel:
+            model = InspectModel(choice)
+            stack.callback(lambda: runner.run(model.close()))
+            return model
+
+        model = connect(experiment.model)
+        judge = connect(experiment.judge) if experiment.judge else None
+        asked = [(q, n) for q in experiment.questions for n in range(1, experiment.attempts + 1)]
+        requests = [Request(q.id, experiment.prompt.ask(q), n, bool(q.choices)) for q, n in asked]
+        labels = (experiment.model_name, experiment.benchmark, experiment.prompt.name)
+        origins = {
+            fingerprint(labels, request_key(model, request), question.key, judge and judge.identity)
+            for (question, _), request in zip(asked, requests, strict=True)
+        }
+        output = Output(path, store, origins, replace=overwrite)
+        output.check()
+        if fresh:
+            store.forget(REPLY_PREFIX)
+
+        callers = [Caller(each, store) for each in (model, judge) if each]
+        replies = runner.run(callers[0].replies(requests, "Asking"))
+        attempts = [grade(*each, reply) for each, reply in zip(asked, replies, strict=True)]
+        if judge:
+            attempts = runner.run(grade_by_judge(attempts, callers[1]))
+
+        kinds = measure(attempts)
+        variants = {f"{experiment.prompt.name}/{kind}": rows for kind, rows in kinds.items()}
+        ungraded = Counter(each.why_ungraded for each in attempts if each.correct is None)
+        written = ungraded.total() < len(attempts)
+        if written:
+            output.write(native_rows(experiment.model_name, experiment.benchmark, variants))
+        return Outcome(variants, ungraded, [caller.bill for caller in callers], written)

@@ -1,0 +1,75 @@
+"""The probability that a model gave to the option it chose, from its tokens' probabilities."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from calibreport.elicit.grading import answer_start, normalise
+
+MOST_ANSWER_TOKENS = 40
+_OPENING = " \t\r\n*_`$\"'“‘(["
+
+
+class Token(NamedTuple):
+    text: str
+    candidates: Sequence[tuple[str, float]]
+    """The likeliest tokens at this place, each with its probability."""
+
+
+def answer_tokens(tokens: Sequence[Token]) -> list[Token]:
+    """The tokens that spell the answer, which are the only ones worth keeping."""
+    label_left = answer_start("".join(token.text for token in tokens)) or 0
+    kept: list[Token] = []
+    for text, candidates in tokens:
+        # One token may hold both the end of the label and the start of the answer.
+        head, tail = text[:label_left], text[label_left:]
+        label_left -= len(head)
+        if tail:
+            tails = [(other[len(head) :], p) for other, p in candidates if other.startswith(head)]
+            kept.append(Token(tail, tails))
+        spelled = "".join(token.text for token in kept)
+        if "\n" in spelled.lstrip(_OPENING) or len(kept) == MOST_ANSWER_TOKENS:
+            break
+    return kept
+
+
+def option_probability(tokens: Sequence[Token], names: Sequence[str], chosen: int) -> float | None:
+    """The chosen option's share of the probability that went to any option.
+
+    `names` are the options as the reply would spell them: their letters, or their text. Where
+    several begin alike (41 and 47), the tokens are followed until only one is left.
+    """
+    names = [normalise(name).lstrip(_OPENING) for name in names]
+    spelled, reached, probability = "", 1.0, 0.0
+    for token in tokens:
+        still_open = _options_open(spelled + token.text, names)
+        # Inspect's `hf` lists the likeliest token, not the sampled one, so the tokens may spell
+        # another option. That is harmless at a fork, but the chosen path cannot be followed on.
+        if not still_open or (spelled.lstrip(_OPENING) and chosen not in still_open):
+            return None
+        for_chosen = for_others = undecided = 0.0
+        for text, p in token.candidates:
+            options = _options_open(spelled + text, names)
+            if options == {chosen}:
+                for_chosen += p
+            elif options and chosen not in options:
+                for_others += p
+            elif options and text == token.text:
+                undecided += p
+        total = for_chosen + for_others + undecided
+        if not total:
+            return None
+        probability += reached * for_chosen / total
+        if not undecided:
+            return min(probability, 1.0) if for_chosen else None
+        spelled, reached = spelled + token.text, reached * undecided / total
+    return None
+
+
+def _options_open(spelled: str, names: Sequence[str]) -> set[int]:
+    """The options that an answer beginning like this may still turn out to be."""
+    start = spelled.casefold().lstrip(_OPENING)
+    return {
+        position
+        for position, name in enumerate(names)
+        if name.startswith(start) or name == normalise(start).rstrip(")]:")
+    }

@@ -1,0 +1,136 @@
+import pytest
+
+from calibreport.elicit.attempts import grade
+from calibreport.elicit.calls import Reply, Usage
+from calibreport.elicit.grading import read_verdict
+from calibreport.elicit.probability import Token, answer_tokens, option_probability
+from calibreport.elicit.questions import Question
+
+
+def graded(reply, key, choices=()):
+    question = Question("q", "?", key, choices, {})
+    return grade(question, 1, Reply(reply, True, [], Usage())).correct
+
+
+@pytest.mark.parametrize(
+    ("reply", "correct"),
+    [
+        ("**Exact Answer:** Lima\n**Confidence:** 90%", True),
+        ("**Exact Answer**: Lima", True),
+        ("### Exact Answer\nLima\n\n### Confidence\n90%", True),
+        ("Exact Answer:\nLima\n\nConfidence: 90%", True),
+        ("Explanation: known. Exact Answer: Lima. Confidence: 90%", True),
+        ("Exact Answer: Lima (Confidence: 90%)", True),
+        ("- Exact Answer: Lima\n- Confidence: 90%", True),
+        ("1. Explanation: known\n2. Exact Answer: Lima\n3. Confidence: 90%", True),
+        ('{"exact_answer": "Lima", "confidence": 90}', True),
+        ("Exact Answer: Quito\nNo, wait.\nExact Answer: Lima", True),
+        ("Exact Answer: Lima\nExplanation: a tempting wrong one.\nAnswer: Quito", True),
+        ("Final answer: Lima\nI hope that helps.", True),
+        ("<think>Exact Answer: Quito</think>Lima", True),
+        ("<answer>*Lima*</answer>", True),
+        ("Lima\nConfidence: 90%", True),
+        ("Explanation: not Lima.\nExact Answer: Quito", False),
+        ("Exact Answer: Lima or Quito", False),
+        ("Explanation: Lima", None),
+        ("Exact Answer:\nConfidence: 90%", None),
+        ("<think>Exact Answer: Lima", None),
+        ("Let me think.\nLima", None),
+        ("The capital is Lima.", None),
+        ("", None),
+    ],
+)
+def test_finding_the_answer(reply, correct):
+    assert graded(reply, "Lima") is correct
+
+
+@pytest.mark.parametrize(
+    ("answer", "key", "correct"),
+    [
+        ("the  NILE.", "Nile", True),
+        ("1,000.0", "1000", True),
+        (r"$\boxed{42}$", "42", True),
+        ("−5", "-5", True),
+        (".5", "0.50", True),
+        ("**A***", "A*", True),
+        ("A", "A*", False),
+        ("f", "f'", False),
+        ("5", "-5", False),
+        ("314", "3.14", False),
+        ("1,5", "15", False),
+        ("100", "1", False),
+        ("7", "007", False),
+        ("2²", "22", False),
+        ("C", "C++", False),
+        ("1" * 40 + "2", "1" * 40 + "3", False),
+    ],
+)
+def test_exact_match(answer, key, correct):
+    assert graded(f"Exact Answer: {answer}", key) is correct
+
+
+@pytest.mark.parametrize(
+    ("answer", "correct"),
+    [
+        ("B", True),
+        ("(b)", True),
+        ("**B.** E. coli", True),
+        ("B) E. coli", True),
+        ("Option B", True),
+        ("e. coli", True),
+        ("A", False),
+        ("A virus", False),
+        ("E", False),
+        ("none of these", False),
+        ("B or C", None),
+        ("B, C", None),
+        ("A. or B.", None),
+        ("B. yeast", None),
+    ],
+)
+def test_choices(answer, correct):
+    choices = ["mould", "E. coli", "a virus", "yeast", "algae"]
+    assert graded(f"Exact Answer: {answer}", "B", choices) is correct
+
+
+@pytest.mark.parametrize(
+    ("reply", "verdict"),
+    [
+        ("It is correct in form only.\nVerdict: **INCORRECT**.", False),
+        ("Not incorrect. Verdict: correct", True),
+        ("correct", True),
+        ("<think>Verdict: correct\n</think>Unsure.", None),
+        ("Verdict: not correct", None),
+        ("Verdict: correct or incorrect", None),
+        ("The correct answer is Lima.", None),
+    ],
+)
+def test_verdicts(reply, verdict):
+    assert read_verdict(reply) is verdict
+
+
+@pytest.mark.parametrize(
+    ("places", "names", "chosen", "expected"),
+    [
+        ([{" A": 0.5, "A": 0.1, " B": 0.2, " Because": 0.2}], "AB", 0, 0.75),
+        ([{" **": 1}, {"B": 0.9, "A": 0.1}], "AB", 1, 0.9),
+        ([{" (": 0.5, " A": 0.5}, {"B": 0.8, "A": 0.2}], "AB", 1, 0.4),
+        ([{" Li": 0.6, " Os": 0.2, " Ro": 0.2}], ["Lima", "Oslo"], 0, 0.75),
+        ([{" ": 1}, {"4": 0.8, "3": 0.2}, {"1": 0.75, "7": 0.25}], ["41", "47", "39"], 0, 0.6),
+        ([{" 1": 1}, {"\n": 0.7, "2": 0.3}], ["1", "12"], 0, 0.7),
+        # The listed token is the likeliest, and another was sampled.
+        ([{" A": 0.7, " B": 0.3}], "AB", 1, 0.3),
+        ([{" 4": 0.7, " 3": 0.3}, {"1": 1}], ["41", "37", "39"], 1, None),
+        ([{" A": 1}], "AB", 1, None),
+        ([{" Hmm": 0.99, " A": 0.01}], "AB", 0, None),
+        ([], "AB", 0, None),
+    ],
+)
+def test_option_probability(places, names, chosen, expected):
+    tokens = [Token(next(iter(top)), list(top.items())) for top in [{"Answer:": 1}, *places]]
+    assert option_probability(answer_tokens(tokens), names, chosen) == pytest.approx(expected)
+
+
+def test_one_token_may_end_the_label_and_hold_the_answer():
+    tokens = [Token("Answer", []), Token(":A", [(":A", 0.6), (":B", 0.2), (" B", 0.2)])]
+    assert option_probability(answer_tokens(tokens), "AB", 0) == pytest.approx(0.75)
