@@ -40,6 +40,19 @@ def per_distinct(values: Column, rule: Callable[[Any], Any], dtype: DTypeLike) -
     return np.fromiter(map(results.__getitem__, values), dtype, len(values))
 
 
+def as_numbers(values: Column) -> NDArray[np.float64] | None:
+    """A column that holds only plain numbers and gaps, which then needs no rule for each value."""
+    if type(values[0]) is bool:
+        return None
+    kinds = set(map(type, values))
+    if str in kinds and "" in values:
+        values = [None if value == "" else value for value in values]
+    with suppress(ValueError, OverflowError):
+        if kinds <= {float, int, str, type(None)}:
+            return np.array(values, np.float64)
+    return None
+
+
 def question_keys(ids: Column) -> NDArray[np.uint64]:
     """The hash of each id's text."""
     with suppress(TypeError, UnicodeError):

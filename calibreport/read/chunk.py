@@ -43,6 +43,8 @@ class Chunk:
     """The fields for a role, best first, where the format knows better than their names."""
     names: Mapping[str, str] = field(default_factory=dict)
     """The model, benchmark or variant that the file gives to rows with none of their own."""
+    stem: str | None = None
+    """What stands in for the file's name, as the model of last resort."""
     notes: Sequence[str] = ()
     is_summary: bool = False
     """The one row is a whole JSON document, which may well be settings or totals."""

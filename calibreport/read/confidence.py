@@ -1,13 +1,11 @@
 """What a confidence field's values mean: their scale, and whether a judge made them up."""
 
 import math
-from collections.abc import Iterator
-from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from calibreport.read.cells import per_distinct
+from calibreport.read.cells import as_numbers, per_distinct
 from calibreport.read.chunk import Column
 from calibreport.read.faults import RowFault
 from calibreport.read.replies import shares_in_run
@@ -21,15 +19,14 @@ _ROWS_TO_DOUBT_A_RUN = 20
 
 
 def read_stated(values: Column) -> Stated:
-    with suppress(TypeError, ValueError, OverflowError):
-        if set(map(type, values)) <= {float, int, str, type(None)}:
-            numbers = np.array(values, np.float64)
-            stated = np.empty(len(numbers), STATED)
-            with np.errstate(over="ignore"):
-                stated["number"] = numbers.round(9)
-            stated["form"] = np.where(np.isnan(numbers), Form.NONE, Form.BARE)
-            return stated
-    return per_distinct([as_text(v) if type(v) is bool else v for v in values], _stated, STATED)
+    if (numbers := as_numbers(values)) is None:
+        values = [as_text(value) if type(value) is bool else value for value in values]
+        return per_distinct(values, _stated, STATED)
+    stated = np.empty(len(numbers), STATED)
+    with np.errstate(over="ignore"):
+        stated["number"] = numbers.round(9)
+    stated["form"] = np.where(np.isnan(numbers), Form.NONE, Form.BARE)
+    return stated
 
 
 def _stated(value: object) -> tuple[float, int]:
@@ -81,17 +78,20 @@ def decide_scale(stated: Stated, field: str) -> float | RowFault:
     return 100.0
 
 
-def doubts_about_run(stated: Stated, rows: NDArray[np.uint32], field: str) -> Iterator[RowFault]:
-    """In a file of percentages, one run may still have answered on another scale."""
-    bare = stated["form"] == Form.BARE
-    if np.count_nonzero(bare) >= _ROWS_TO_DOUBT_A_RUN and not (stated["number"] > 10).any():
-        yield RowFault(
-            rows[bare][:1],
-            field,
-            "and its run never passes 10, though the file holds percentages",
-            "Use --scale 100 if they are all percentages. Otherwise move that run to its own "
-            "file, and give that a scale in calibreport.toml.",
-        )
+def seems_on_another_scale(stated: Stated) -> bool:
+    """In a file of percentages, one run may still have answered out of 10."""
+    count = np.count_nonzero(stated["form"] == Form.BARE)
+    return bool(count >= _ROWS_TO_DOUBT_A_RUN and not (stated["number"] > 10).any())
+
+
+def other_scale_fault(rows: list[int], field: str) -> RowFault:
+    return RowFault(
+        np.sort(rows),
+        field,
+        "and its run never passes 10, though the file holds percentages",
+        "Use --scale 100 if they are all percentages. Otherwise move that run to its own file, "
+        "and give that a scale in calibreport.toml.",
+    )
 
 
 def to_shares(stated: Stated, scale: float | str) -> Shares:
@@ -112,7 +112,7 @@ def is_hundred(stated: Stated) -> NDArray[np.bool_]:
 def needs_other_replies(stated: Stated, replies: Stated) -> bool:
     """Whether the replies behind a run's 100s leave open what `checked_against_replies` asks."""
     said = replies[is_hundred(stated)]
-    forms = set(np.unique(said["form"]).tolist()) - {Form.NONE}
+    forms = set(said["form"].tolist()) - {Form.NONE}
     is_unscaled = (said["form"] == Form.BARE) & (said["number"] >= 1) & (said["number"] <= 10)
     return len(said) < len(stated) and (forms == {Form.SILENT} or bool(is_unscaled.any()))
 

@@ -1,5 +1,6 @@
 """Each run's most confident wrong answers, whose text is fetched only on request."""
 
+from bisect import insort
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -43,11 +44,14 @@ def find_examples(
             for index in indices:
                 shown = [_first_text(columns, index) for columns in texts]
                 for number, confidence in rows[start + index]:
-                    found[number].append(Example(cut(as_text(ids[index]), 100), confidence, *shown))
-            for examples in found:
-                examples.sort(key=lambda e: (-e.confidence, e.id, e.question, e.answer, e.expected))
-                del examples[count:]
+                    example = Example(cut(as_text(ids[index]), 100), confidence, *shown)
+                    insort(found[number], example, key=_order)
+                    del found[number][count:]
     return list(map(tuple, found))
+
+
+def _order(example: Example) -> tuple[float, str, str, str, str]:
+    return -example.confidence, example.id, example.question, example.answer, example.expected
 
 
 def _most_confident(table: Table, count: int) -> Array:

@@ -1,13 +1,11 @@
 """What a grade means."""
 
-import math
-from contextlib import suppress
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from calibreport.read.cells import per_distinct
+from calibreport.read.cells import as_numbers, per_distinct
 from calibreport.read.chunk import Column
 from calibreport.read.options import ReadOptions
 from calibreport.read.stated import to_number
@@ -42,6 +40,8 @@ _WORDS = {
 
 
 def read_grades(values: Column, options: ReadOptions) -> Grades:
+    if not options.grade and (numbers := as_numbers(values)) is not None:
+        return _from_numbers(numbers, options.pass_mark)
     return per_distinct(values, lambda value: _grade(value, options), np.uint8)
 
 
@@ -50,12 +50,21 @@ def _grade(value: object, options: ReadOptions) -> int:
     word = options.grade.get(word, word)
     if word in _WORDS:
         return _WORDS[word]
-    with suppress(ValueError):
-        if math.isfinite(number := 0.5 if word == "p" else to_number(word)):  # Inspect's "partial"
-            if options.pass_mark is not None:
-                return Grade.RIGHT if number >= options.pass_mark else Grade.WRONG
-            return {1.0: Grade.RIGHT, 0.0: Grade.WRONG}.get(number, Grade.PARTIAL)
-    return Grade.UNKNOWN
+    try:
+        number = 0.5 if word == "p" else to_number(word)  # Inspect's "partial"
+    except ValueError:
+        return Grade.UNKNOWN
+    return int(_from_numbers(np.array(number), options.pass_mark))
+
+
+def _from_numbers(numbers: NDArray[np.float64], pass_mark: float | None) -> Grades:
+    if pass_mark is None:
+        grades = np.where(numbers == 1, Grade.RIGHT, np.where(numbers, Grade.PARTIAL, Grade.WRONG))
+    else:
+        grades = np.where(numbers >= pass_mark, Grade.RIGHT, Grade.WRONG)
+    grades[np.isinf(numbers)] = Grade.UNKNOWN
+    grades[np.isnan(numbers)] = Grade.NONE
+    return grades.astype(np.uint8)
 
 
 def without_letters(grades: Grades) -> Grades:
@@ -74,7 +83,8 @@ def match_grades(predicted: Column, expected: Column) -> Grades:
 
 
 def _as_cells(column: Column) -> Column:
-    return [str(value) if type(value) is list else value for value in column]
+    """Lists cannot be hashed, and True would pass for 1."""
+    return [str(value) if type(value) in (list, bool) else value for value in column]
 
 
 def _comparable(value: object) -> str:

@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import mmap
 import sys
 import zlib
 from collections.abc import Iterator
@@ -24,9 +25,11 @@ else:
     from backports.zstd import zipfile
 
 DATA_SUFFIXES = frozenset(
-    {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods"}
+    {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls"}
     | {".parquet", ".eval", ".gz", ".zst", ".zstd"}
 )
+Document = bytes | memoryview
+
 BLOCK_BYTES = limits.MB // 2
 _HEAD_BYTES = 1 << 16
 _ZIP_FAULTS = (zipfile.BadZipFile, NotImplementedError, RuntimeError, ValueError, OverflowError)
@@ -98,11 +101,12 @@ class Input:
                 stream = _Stream.of(iter(lambda: text.read(_HEAD_BYTES).encode(), b""))
             yield stream
 
-    def read_whole(self) -> bytes:
+    def read_whole(self) -> Document:
         with self.open() as stream:
             most = limits.DOCUMENT_BYTES if stream.seekable() else limits.UNPACKED_BYTES
             if stream.seekable() and self.size <= most:
-                return stream.read()
+                view = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+                return view[stream.tell() :]
             whole = io.BytesIO()
             while self.size <= most and whole.tell() <= most:
                 if not whole.write(stream.read(BLOCK_BYTES)):

@@ -18,14 +18,14 @@ _CONSTANTS = {b"NaN": b"null", b"-Infinity": b'"-inf"', b"Infinity": b'"inf"'}
 decode_any = msgspec.json.Decoder().decode
 
 
-def leniently(decode: Callable[[Any], T], data: bytes) -> T:
+def leniently(decode: Callable[[Any], T], data: bytes | memoryview) -> T:
     """Decode, and if that fails mend what msgspec is stricter about than Python is."""
     try:
         return decode(data)
     except msgspec.ValidationError:
         raise
     except msgspec.DecodeError:
-        return decode(mended(data))
+        return decode(mended(bytes(data)))
 
 
 def decode_raw(raw: msgspec.Raw) -> Any:

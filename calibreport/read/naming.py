@@ -49,12 +49,13 @@ def stretches(codes: Array) -> list[slice]:
     return [slice(*ends) for ends in pairwise([0, *edges.tolist(), len(codes)])]
 
 
-def is_text(values: Sequence[str], rows: int) -> bool:
+def is_text(values: Sequence[str], rows: int, most_new: float = 0.5) -> bool:
     """Whether the distinct values in some rows look like questions rather than names."""
+    sentences = sum(value.endswith(("?", "？")) or value.count(" ") > 9 for value in values)
     return (
         any(len(value) > limits.LABEL_CHARACTERS for value in values)
-        or (rows >= _ROWS_TO_TELL_TEXT and 2 * len(values) > rows)
-        or 2 * sum(value.endswith(("?", "？")) for value in values) > len(values)
+        or (rows >= _ROWS_TO_TELL_TEXT and len(values) > most_new * rows)
+        or 2 * sentences > len(values)
     )
 
 
@@ -76,7 +77,7 @@ class Namer:
         self._codes: dict[str, Array] = {}
         folder = PurePosixPath(file.name).parent
         self._defaults = {
-            "model": as_name(file.stem) or "model",
+            "model": as_name(chooser.scan.stem or file.stem) or "model",
             "benchmark": as_name(str(folder)) if folder.name else "results",
             "variant": "",
             **chooser.scan.names,
@@ -98,6 +99,8 @@ class Namer:
         if len(used) == 1 or (len(used) == 2 and used[0] == 0 and self._fills_gaps(role)):
             self._defaults[role] = self._labels[used[-1]]
             return
+        if used[0] == 0 and self._defaults[role]:
+            self._chooser.notes.append(f"Rows with no {role} count as {self._defaults[role]}.")
         if used[0] == 0 and self._defaults[role] in self._labels:
             codes = np.where(codes == 0, self._labels.index(self._defaults[role]), codes)
         self._codes[role] = codes

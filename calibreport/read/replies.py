@@ -22,11 +22,12 @@ _FRACTION = re.compile(r"\\d?frac\{(\d+)\}\{(\d+)\}")
 _LABEL = re.compile(
     r"""confidence
     (?:[ _-]?(?:score|level|rating|estimate|percentage|percent|pct|value))?
-    (?:\ (?:in|for|of)\ (?:my|the|this|your)(?:\ final)?\ answer)?
+    (?:\ (?:in|for|of)(?:\ (?:my|the|this|your))?(?:\ final)?\ answer)?
     [ _]*(?:[(\[](?P<unit>[^()\[\]\n]{1,40})[)\]][ _]*)?
     (?P<link>[:=>|≈]|(?:is|of)\b\ ?:?|[-–—](?=\s)|\r?\n|(?=[\d~]))""",
     re.VERBOSE,
 )
+_ASIDE = re.compile(r"(?:\b(?:for|with|about|behind)|\d%)(?: my| the| this)? $")
 _NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)"
 _VALUE = re.compile(
     rf"""(?:[\s_\[(:~≈]|about|around|roughly|approximately|approx\.?)*+
@@ -114,7 +115,9 @@ def _statement(before: str, text: str) -> tuple[float, int] | None:
         return None
     line = before.rpartition("\n")[2]
     is_own = line.endswith("my ") or not any(map(str.isalnum, line.replace("final", "")))
-    return _labelled_value(text, is_own)
+    found = _labelled_value(text, is_own)
+    # "Reason for my confidence: ..." does not take back the label before it.
+    return None if found == (0, Form.UNREADABLE) and _ASIDE.search(line) else found
 
 
 @lru_cache(maxsize=1024)

@@ -62,7 +62,7 @@ class Assembly:
         self.files, self.faults = files, list[Fault]()
         self._settled, self._most_faults = settled, most_faults
         self._counts = {name: [0] * len(files) for name in _COUNTS}
-        self._notes: dict[int, list[str]] = defaultdict(list)
+        self._notes: dict[int, dict[str, None]] = defaultdict(dict)
         self._conflicts: list[tuple[Table, Array]] = []
         self._conflict_count = 0
         shares: dict[RunName, list[Table]] = defaultdict(list)
@@ -145,8 +145,7 @@ class Assembly:
         return table | {"grade": grade, "confidence": confidence}
 
     def _note(self, number: int, note: str) -> None:
-        if note not in self._notes[number]:
-            self._notes[number].append(note)
+        self._notes[number][note] = None
 
     def _padded(self, name: RunName, table: Table, questions: int, file: int) -> Table:
         present = len(np.unique(table["question"]))
@@ -157,7 +156,9 @@ class Assembly:
         if present >= questions:
             return table
         absent, attempts = questions - present, round(len(table["row"]) / present)
-        self._note(file, f"{name.model} lacks {counted(absent, 'question')}, counted as wrong.")
+        self._note(
+            file, f"Of {counted(questions, 'question')}, any that a run lacks count as wrong."
+        )
         first = xxh3_64_intdigest(repr(name).encode()) % (ROW_KEYS // 4) + ROW_KEYS // 2
         padding: Table = {
             "question": np.arange(first, first + absent, dtype=np.uint64).repeat(attempts),

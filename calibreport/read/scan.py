@@ -47,6 +47,7 @@ class Scan:
         self.pinned: dict[str, dict[str, None]] = {}
         self.names: dict[str, str] = {}
         self.notes: dict[str, None] = {}
+        self.stem: str | None = None
         self.is_summary = False
         self.edition: Edition | None = None
         self.labels = {"": 0, _TOO_MANY_LABEL: TOO_MANY}
@@ -87,7 +88,7 @@ class Scan:
             self.pinned.setdefault(role, {}).update(dict.fromkeys(pinned))
         self.names.update(chunk.names)
         self.notes.update(dict.fromkeys(chunk.notes))
-        self.is_summary, self.edition = chunk.is_summary, chunk.edition
+        self.stem, self.is_summary, self.edition = chunk.stem, chunk.is_summary, chunk.edition
         self.broken += len(chunk.broken)
         if chunk.size:
             self._add_rows(chunk)

@@ -68,6 +68,7 @@ class _Rules:
         self.chooser = chooser = Chooser(file, scan)
         self.faults: list[RowFault] = []
         self.overruled = self.unscaled = 0
+        self._doubted: dict[str, list[int]] = {}
         self.invalid = np.zeros(scan.size, bool)
         self.shared: Table = {"grade": chooser.grades()}
         self.faults += _grade_faults(self.shared["grade"], chooser.fields["correct"])
@@ -142,6 +143,7 @@ class _Rules:
                     variant = as_name(", ".join(filter(None, [variant, named[place]])))
                 columns = self._from_field(name, stated[rows], table["row"])
                 yield run._replace(variant=variant), table | columns
+        self.faults += [confidence.other_scale_fault(rows, n) for n, rows in self._doubted.items()]
 
     def _from_replies(self, rows: Array) -> Table:
         replies = np.zeros(len(rows), STATED) if self.replies is None else self.replies[rows]
@@ -151,8 +153,9 @@ class _Rules:
         return {"confidence": shares}
 
     def _from_field(self, name: str, stated: Stated, rows: Array) -> Table:
-        if self.scales[name] == 100 and not self.options.scale:
-            self.faults += confidence.doubts_about_run(stated, rows, name)
+        is_guessed = self.scales[name] == 100 and not self.options.scale
+        if is_guessed and confidence.seems_on_another_scale(stated):
+            self._doubted.setdefault(name, []).append(rows[np.argmax(stated["form"] == Form.BARE)])
         shares = confidence.to_shares(stated, self.scales[name])
         if self.replies is None or not self.scan.is_judges(name):
             return {"confidence": shares}

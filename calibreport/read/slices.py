@@ -34,7 +34,7 @@ class Slices:
             recoded = [codes.setdefault(value, len(codes)) for value in values]
             if TOO_MANY in used or len(codes) > limits.SLICE_VALUES + 1:
                 cause = f"it has over {limits.SLICE_VALUES} values, the limit"
-            elif is_text(values, _questions(table, len(values))):
+            elif is_text(values, _questions(table, len(values)), most_new=0.9):
                 cause = "its values look like questions or answers, which a report must not show"
             else:
                 table[column] = np.array(recoded, np.int32)[np.searchsorted(used, table[column])]

@@ -27,7 +27,7 @@ def clean(text: str) -> str:
 
 def as_text(value: object) -> str:
     """A cell as clean text, in which 1, 1.0 and "1" are alike. Null and NaN are empty."""
-    if value is None or value != value:
+    if value is None or (isinstance(value, float) and value != value):
         return ""
     if isinstance(value, bool):
         return str(value).lower()
@@ -71,6 +71,8 @@ def counted(number: int, noun: str) -> str:
 def did_you_mean(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or failing that all of them."""
     choices = list(choices)
-    if close := get_close_matches(word, choices, n=1):
-        return f"Did you mean {quoted(close[0])}?"
+    # A nested field can be named by its last part.
+    spellings = {choice.rpartition(".")[2]: choice for choice in choices}
+    if close := get_close_matches(word, [*choices, *spellings], n=1):
+        return f"Did you mean {quoted(spellings.get(close[0], close[0]))}?"
     return f"Choose from: {listed(choices, 20)}."

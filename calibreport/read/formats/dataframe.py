@@ -32,7 +32,8 @@ def read(file: Input) -> Iterator[Chunk]:
     for start in range(0, len(frame), _CHUNK_ROWS):
         part = frame.iloc[start : start + _CHUNK_ROWS]
         columns = {name: _values(part.iloc[:, n]) for n, name in enumerate(names)}
-        yield Chunk(len(part), columns, partial(range, start + 1, start + len(part) + 1), nested)
+        lines = partial(range, start + 1, start + len(part) + 1)
+        yield Chunk(len(part), columns, lines, nested, stem="model")
 
 
 def _values(series: Any) -> Column:

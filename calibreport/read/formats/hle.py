@@ -28,5 +28,5 @@ def read(file: Input) -> Iterator[Chunk]:
     for chunk in json_document.read_any_json(file):
         # A run in which every call failed has no judgement, and is still a run.
         chunk.fields.setdefault(_GRADE, [None] * chunk.size)
-        chunk.names = {"model": file.stem.removeprefix(_PREFIX), **chunk.names}
+        chunk.stem = file.stem.removeprefix(_PREFIX)
         yield chunk

@@ -13,14 +13,15 @@ from msgspec import Raw, Struct
 from calibreport.read.chunk import Chunk, Columns, columns_of
 from calibreport.read.formats.json_document import decode_document
 from calibreport.read.inputs import Input, NotResultsError, UnreadableError
-from calibreport.read.json_values import NULL
+from calibreport.read.json_values import NULL, decode_raw
 from calibreport.read.roles import candidates, matches
 from calibreport.read.text import as_name, clean
 
 NAME = "Inspect AI"
 
 _HEADERS = ("header.json", "_journal/start.json")  # An unfinished log has only the second.
-_CHUNK_ROWS = 1000
+_CHUNK_ROWS = 250
+_INDEX = re.compile(rb'\s*\{\s*"[^"]*\.(?:eval|json)"\s*:')
 _JSON_LOG = re.compile(rb'"eval"\s*:\s*\{.*?"(?:run_id|task_id)"\s*:', re.DOTALL)
 
 
@@ -42,8 +43,14 @@ class _Score(Struct):
 
 
 class _Output(Struct):
-    completion: str | None = None
+    completion: Any = None
     choices: Raw = NULL
+
+    def __post_init__(self) -> None:
+        if not self.completion:
+            choices = decode_raw(self.choices)
+            self.completion = choices[:1] if isinstance(choices, list) else ""
+        self.choices = NULL  # A Raw would keep the sample's whole transcript in memory.
 
 
 class _Sample(Struct):
@@ -74,11 +81,9 @@ def recognises(file: Input, head: bytes) -> bool:
             return not set(_HEADERS).isdisjoint(archive.namelist())
     if b'"eval"' not in head or not head.lstrip().startswith(b"{") or not _JSON_LOG.search(head):
         return False
-    if not re.match(rb'\s*\{\s*"[^"]*"\s*:\s*\{\s*"(?:version|eval_id)"', head) or re.match(
-        rb'\s*\{\s*"eval"', head
-    ):
-        return True
-    raise NotResultsError("an index of Inspect logs")
+    if _INDEX.match(head):
+        raise NotResultsError("an index of Inspect logs")
+    return True
 
 
 def read(file: Input) -> Iterator[Chunk]:
@@ -119,7 +124,7 @@ def _chunks(file: Input, log: _Log, samples: Iterable[_Sample]) -> Iterator[Chun
             "input": [sample.input for sample in batch],
             "target": [sample.target for sample in batch],
             "metadata": [sample.metadata for sample in batch],
-            "output.completion": [_reply(sample.output) for sample in batch],
+            "output.completion": [sample.output and sample.output.completion for sample in batch],
             scorers[0]: [None] * len(batch),
             **scores,
         }
@@ -158,10 +163,3 @@ def _scores(sample: _Sample, keep_n: bool) -> dict[str, Any]:
             grade = grade[keys[0]] if keys else list(grade)  # A refusal then shows the keys.
         fields[name] = "not_attempted" if grade == "N" and not keep_n else grade
     return fields
-
-
-def _reply(output: _Output | None) -> Any:
-    if output is None or output.completion:
-        return output and output.completion
-    choices = decode_document(msgspec.json.decode, bytes(output.choices))
-    return choices[:1] if isinstance(choices, list) else ""

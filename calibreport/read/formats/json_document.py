@@ -16,7 +16,7 @@ from calibreport.read import limits
 from calibreport.read.chunk import Chunk, chunk_of
 from calibreport.read.formats import jsonl
 from calibreport.read.formats.json_rows import RowDecoder, decode_one_by_one
-from calibreport.read.inputs import BLOCK_BYTES, Input, UnreadableError, row_too_long
+from calibreport.read.inputs import BLOCK_BYTES, Document, Input, UnreadableError, row_too_long
 from calibreport.read.json_values import (
     JSON_FAULTS,
     NULL,
@@ -88,7 +88,7 @@ def read(file: Input) -> Iterator[Chunk]:
         if table is None or lone.promise > table.promise:
             if len(data) > limits.ROW_BYTES:
                 raise row_too_long(1)
-            chunk = decode_one_by_one([data], [1])
+            chunk = decode_one_by_one([bytes(data)], [1])
             chunk.is_summary = ".jsonl" not in file.path.suffixes
             yield chunk
             return
@@ -96,19 +96,20 @@ def read(file: Input) -> Iterator[Chunk]:
         yield from _chunks(table, cache(partial(lines_of, table.rows, data)))
 
 
-def decode_document(decode: Callable[[Any], T], data: bytes) -> T:
+def decode_document(decode: Callable[[Any], T], data: Document) -> T:
     try:
         return leniently(decode, data)
     except JSON_FAULTS as error:
+        data = mended(bytes(data))
         at = re.search(r"\(byte (\d+)\)", str(error))
         end = int(at[1]) if at else len(data.rstrip()) * ("truncated" in str(error))
         line = data.count(b"\n", 0, end) + 1
         raise UnreadableError(f"{cause_of(error)}. Mend it, or export it again.", line) from None
 
 
-def lines_of(rows: Sequence[Raw], data: bytes) -> list[int]:
+def lines_of(rows: Sequence[Raw], document: Document) -> list[int]:
     """The line on which each row starts."""
-    data = mended(data)
+    data = mended(bytes(document))
     lines, line, start, end = [], 1, 0, 0
     for row in rows:
         text = mended(bytes(row))
@@ -119,12 +120,14 @@ def lines_of(rows: Sequence[Raw], data: bytes) -> list[int]:
     return lines
 
 
-def _without_remarks(data: bytes) -> bytes:
+def _without_remarks(data: Document) -> Document:
     """The document without a comment or code fence around it, and with its lines in place."""
     start = _START.match(data)
-    if not start or not start[0].strip():
+    if not start or not bytes(start[0]).strip():
         return data
-    return b"\n" * start[0].count(b"\n") + data[start.end() :].rstrip().removesuffix(b"```")
+    return b"\n" * bytes(start[0]).count(b"\n") + bytes(data[start.end() :]).rstrip().removesuffix(
+        b"```"
+    )
 
 
 def _open_or_split(data: bytes) -> list[Raw] | dict[str, Raw]:

@@ -16,24 +16,31 @@ from calibreport.read.inputs import BLOCK_BYTES, Input, row_too_long
 NAME = "JSONL"
 
 _REMARKS = (b"//", b"#", b"```")
+_OBJECT_START = re.compile(rb"^[ \t]*+\{", re.MULTILINE)
 _TWO_LINES = re.compile(rb"\s*+(?:(?://|#|```).*+\s*+)*+(.++)\n\s*+(.++)")
 
 
 def recognises(file: Input, head: bytes) -> bool:
-    """Whether one of the first two lines is a whole object. A lone object is a document."""
-    if head.lstrip().startswith(b"[") or not re.search(rb"(?m)^[ \t]*+\{", head):
+    """Whether one of the first two lines is a whole object."""
+    if head.lstrip().startswith(b"[") or not _OBJECT_START.search(head):
         return False
     if found := _TWO_LINES.match(head):
         first, second = found[1].strip(), found[2].strip()
-    elif file.size > len(head):
+    else:
         with file.open() as stream:
             lines = iter(partial(stream.readline, limits.ROW_BYTES), b"")
             first, second, *_ = [*filter(None, map(bytes.strip, islice(lines, 3))), b"", b""]
-    else:
-        return False
-    if not second or first.endswith(b"["):
-        return False
-    return any(line.startswith(b"{") and line.endswith(b"}") for line in (first, second))
+    if not second:
+        return file.path.suffix == ".jsonl" and _is_one_row(head)
+    is_whole = [line.startswith(b"{") and line.endswith(b"}") for line in (first, second)]
+    return any(is_whole) and not first.endswith(b"[")
+
+
+def _is_one_row(line: bytes) -> bool:
+    """A lone line may also be a whole document of rows."""
+    row = decode_one_by_one([line], [1]).columns
+    is_flat = not any(isinstance(values[0], list | dict) for values in row.values())
+    return bool(row) and is_flat
 
 
 def read(file: Input, span: range | None = None) -> Iterator[Chunk]:

@@ -18,6 +18,9 @@ from calibreport.read.text import as_name, did_you_mean, listed, quoted
 NAME = "lm-evaluation-harness"
 
 _FILE_NAME = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.:-]+)")
+_TOTALS = re.compile(
+    rb'\s*\{\s*"results"\s*:\s*\{.*"(?:group_subtasks|\w+_stderr,[^"]+)"', re.DOTALL
+)
 _SOFTMAX = "softmax of filtered_resps"
 _REPLY = "resps.0.0"
 
@@ -25,7 +28,7 @@ _REPLY = "resps.0.0"
 def recognises(file: Input, head: bytes) -> bool:
     if not json_document.recognises(file, head):
         return False
-    if head.lstrip(b"{ \r\n").startswith(b'"results"') and b'"group_subtasks"' in head:
+    if _TOTALS.match(head):
         raise NotResultsError(
             "lm-evaluation-harness's totals", "Give the samples_*.jsonl that --log_samples writes."
         )

@@ -1,8 +1,9 @@
-"""Excel and OpenDocument workbooks. Sheets that hold no results are passed over."""
+"""Excel workbooks. Sheets that hold no results are passed over."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 from calibreport.read import limits
@@ -22,7 +23,7 @@ def recognises(file: Input, head: bytes) -> bool:
     if not head.startswith(b"PK\x03\x04"):
         return head.startswith(_OLD_EXCEL) and file.path.suffix.lower() in (".xls", ".xlsx")
     with file.open_zip() as archive:
-        return "xl/workbook.xml" in archive.namelist() or b"opendocument.spreadsheet" in head
+        return "xl/workbook.xml" in archive.namelist()
 
 
 def read(file: Input) -> Iterator[Chunk]:
@@ -33,7 +34,9 @@ def read(file: Input) -> Iterator[Chunk]:
     named = file.options.named_fields
     with reading_faults(CalamineError), file.path.open("rb") as stream:
         book = CalamineWorkbook.from_filelike(stream)
-        sheets = {name: book.get_sheet_by_name(name) for name in book.sheet_names}
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=True) for name in book.sheet_names
+        }
     headers = {
         name: find_header(list(islice(_rows(s), TOP_ROWS)), named) for name, s in sheets.items()
     }
@@ -47,7 +50,21 @@ def read(file: Input) -> Iterator[Chunk]:
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
-    return enumerate(sheet.iter_rows() if sheet.height else chain(), 1)
+    """The sheet's rows. A cell that is merged down several rows belongs to each of them."""
+    if not sheet.height:
+        return
+    merges = defaultdict(list)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        merges[top].append((column - sheet.start[1], bottom))
+    carried: dict[int, tuple[Any, int]] = {}
+    for number, cells in enumerate(sheet.iter_rows()):
+        for column, (value, bottom) in carried.items():
+            if number <= bottom:
+                cells[column] = value
+        for column, bottom in merges.get(number, ()):
+            if 0 <= column < len(cells):
+                carried[column] = cells[column], bottom
+        yield number + 1, cells
 
 
 def _tell_apart(chunk: Chunk, sheet: str, sheets: list[str], named: list[str]) -> None:

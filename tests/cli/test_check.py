@@ -1,0 +1,38 @@
+from calibreport.cli.reading import describe_reading
+from calibreport.read.load import read_answers
+
+
+def test_check_shows_how_each_file_was_understood(cli, write_rows, tmp_path):
+    write_rows("hard/m.jsonl", [{"hit": True, "conf": 8, "prob": 0.5}, {"hit": None}])
+    write_rows("questions.jsonl", [{"question": "Why?"}] * 2)
+    result = cli("check", tmp_path, "--field", "correct=hit", "--scale", "10")
+    assert result.exit_code == 0
+    assert result.stdout.splitlines() == [
+        "hard/m.jsonl: JSONL, 2 rows, 1 ungraded",
+        "  Fields: correct=hit, confidence=conf",
+        "  For confidence, conf was used and not prob.",
+        "questions.jsonl: passed over (no grade or confidence field)",
+        "",
+        "No faults. 1 run (model / benchmark / variant):",
+        "  m / hard: 2 rows",
+    ]
+
+
+def test_check_lists_every_fault_and_still_describes_the_good_files(cli, write_rows, tmp_path):
+    write_rows("good.jsonl", [{"correct": True, "confidence": 80}])
+    for number in range(7):
+        write_rows(f"bad{number}.jsonl", [{"correct": True, "confidence": 800}] * 9)
+    result = cli("check", tmp_path)
+    assert result.exit_code == 2
+    assert "good.jsonl: JSONL, 1 row" in result.stdout
+    assert result.stderr.count("confidence is 800") == 63
+
+
+def test_the_summary_stays_short_with_many_files(write_rows, tmp_path):
+    for number in range(30):
+        write_rows(f"m{number}.jsonl", [{"correct": True, f"confidence_{number}": 80}])
+        write_rows(f"empty{number}.jsonl", [])
+    lines = describe_reading(read_answers(tmp_path))
+    assert lines[0] == "Read 30 files (JSONL): 30 rows; 30 runs."
+    assert lines[-1].endswith("and 27 more.")
+    assert len(lines) == 6

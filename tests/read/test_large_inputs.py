@@ -1,0 +1,80 @@
+"""Sharing the work, and the limits. Both are scaled down to keep the files small."""
+
+import gzip
+import json
+
+import pytest
+
+from calibreport.read import limits, schedule
+from calibreport.read.load import read_answers
+from calibreport.workers import Workers
+
+ROWS = [
+    {
+        "model": f"m{n % 3}",
+        "id": n,
+        "correct": n % 2 == 0,
+        "confidence": n % 101,
+        "topic": "ab"[n // 300],
+    }
+    for n in range(600)
+]
+
+
+@pytest.fixture
+def small_spans(monkeypatch):
+    for name in ("BATCH_BYTES", "SHARED_FROM_BYTES"):
+        monkeypatch.setattr(schedule, name, 1)
+    return lambda size: monkeypatch.setattr(schedule, "SPAN_BYTES", size)
+
+
+def test_spans_shared_with_workers_give_every_row_once_in_order(small_spans, write_rows):
+    path = write_rows("m.jsonl", [{"error": "failed " * 999}, *ROWS])
+    with Workers() as workers:
+        for size in (path.read_text().index("\n") + 1, 1000):
+            small_spans(size)
+            _, *runs = read_answers(path, by=["topic"], workers=workers).runs
+            assert len(runs) == 3
+            for number, run in enumerate(runs):
+                own, topics = ROWS[number::3], run.slices["topic"]
+                assert run.confidence.tolist() == [row["confidence"] / 100 for row in own]
+                assert [topics.values[code] for code in topics.codes] == [r["topic"] for r in own]
+
+
+def test_a_fault_in_a_late_span_has_its_true_line(small_spans, write_rows, refusal):
+    small_spans(4000)
+    message = refusal(write_rows("m.jsonl", [*ROWS, [], {"correct": "perhaps"}]))
+    assert "m.jsonl:601" in message
+    assert "m.jsonl:602" in message
+
+
+@pytest.mark.parametrize("name", ["m.jsonl", "m.json", "m.csv"])
+def test_a_row_past_the_limit(name, monkeypatch, write, refusal):
+    monkeypatch.setattr(limits, "ROW_BYTES", limits.MB)
+    short, long = (json.dumps({"correct": 1, "note": "x" * size}) for size in (1, 2 * limits.MB))
+    content = {
+        "m.jsonl": f"{short}\n{long}\n",
+        "m.json": f"[{short},\n{long}]",
+        "m.csv": f"correct,note\n1,{'x' * 2 * limits.MB}\n",
+    }
+    assert f"{name}:2: this row is over 1 MB" in refusal(write(name, content[name]))
+
+
+def test_a_file_that_unpacks_past_the_limit(monkeypatch, write, refusal):
+    monkeypatch.setattr(limits, "UNPACKED_BYTES", limits.MB)
+    packed = gzip.compress(b'{"correct": true}\n' * 2 + b"\n" * 4 * limits.MB)
+    assert "unpacks to over 1 MB" in refusal(write("m.jsonl.gz", packed))
+
+
+def test_nesting_past_the_limit(write, refusal):
+    row = '{"correct": true, "note": ' + "[" * 100_000 + "]" * 100_000 + "}\n"
+    assert "nested too deeply" in refusal(write("m.jsonl", row * 2))
+    assert "nested too deeply" in refusal(write("m.json", row))
+
+
+def test_runs_and_slice_values_past_the_limits(monkeypatch, write_rows, refusal):
+    path = write_rows("m.jsonl", ROWS)
+    monkeypatch.setattr(limits, "SLICE_VALUES", 1)
+    assert "over 1 values" in refusal(path, by=["topic"])
+    monkeypatch.setattr(limits, "RUNS", 2)
+    assert "runs, the limit" in refusal(path)
