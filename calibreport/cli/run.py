@@ -1,5 +1,6 @@
 """`calibreport run`: ask a model questions, grade its answers and record them."""
 
+import atexit
 import json
 import os
 from functools import partial
@@ -9,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from calibreport.cli.group import INTERRUPTED
 from calibreport.errors import CalibreportError, InputError
 
 if TYPE_CHECKING:
@@ -103,6 +105,7 @@ def run(
         )
     from calibreport.elicit.prompts import load_prompt
     from calibreport.elicit.questions import read_questions
+    from calibreport.read.text import as_name
 
     asked = read_questions(questions, keep, key_style)[:limit]
     template = load_prompt(prompt)
@@ -120,14 +123,17 @@ def run(
         model=ModelChoice(model, setting, model_arg),
         judge=ModelChoice(judge, judge_setting, {}) if judge else None,
         attempts=attempts,
-        model_name=name or _public_name(model),
-        benchmark=benchmark or _plain_stem(questions),
+        model_name=as_name(name) or _public_name(model),
+        benchmark=as_name(benchmark) or as_name(_plain_stem(questions)),
     )
     try:
         outcome = conduct(experiment, output, overwrite=replace, fresh=fresh)
     except KeyboardInterrupt:
         again = "Run it again without --fresh" if fresh else "Run the same command"
         click.echo(f"\nThe replies so far are kept. {again} to resume.", err=True)
+        if any(each.startswith("hf/") for each in (model, judge or "")):
+            # Inspect's `hf` thread cannot be stopped, and torch aborts if Python exits around it.
+            atexit.register(os._exit, INTERRUPTED)
         raise
     except OSError as error:
         raise CalibreportError(f"{error.filename or output}: {error.strerror}.") from error

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from calibreport.elicit import grading
 from calibreport.elicit.calls import Caller, Reply, Request
-from calibreport.elicit.probability import option_probability
+from calibreport.elicit.probability import as_written, option_probability
 from calibreport.elicit.prompts import ask_judge
 from calibreport.elicit.questions import Question
 
@@ -52,7 +52,7 @@ def grade(question: Question, number: int, reply: Reply | None) -> Attempt:
         names, chosen = choices, grading.written_option(line, choices)
     if chosen is not None:
         letter = grading.LETTERS[chosen]
-        probability = option_probability(reply.tokens, names, chosen)
+        probability = option_probability(as_written(reply.tokens, reply.text), names, chosen)
         return Attempt(question, number, reply, letter, letter == question.key, probability)
     if grading.mentions_option(answer, choices):
         return ungraded  # As in "B or C": any grade would be a guess.

@@ -1,5 +1,6 @@
 """Calls to a model, through Inspect, which has the providers and the retries."""
 
+import asyncio
 import math
 import os
 import re
@@ -61,6 +62,13 @@ class ModelChoice:
             or self.arguments.get("do_sample") is False
         )
 
+    def identity(self) -> str:
+        settings, arguments = (
+            {name: value for name, value in options.items() if name not in _OPERATIONAL}
+            for options in (self.settings, self.arguments)
+        )
+        return fingerprint(self.name, _addresses(self.name), settings, arguments)
+
 
 class InspectModel:
     def __init__(self, choice: ModelChoice) -> None:
@@ -73,18 +81,13 @@ class InspectModel:
         try:
             config = GenerateConfig(**settings)
             self._model = get_model(choice.name, config=config, memoize=False, **choice.arguments)
+            self.identity = choice.identity()
         except Exception as error:  # Each provider has errors of its own.
             raise InputError(f"Cannot use the model {choice.name}: {_explain(error)}") from error
         self.name = choice.name
         self.connections = config.max_connections or 0
         if self.connections < 1:
             raise InputError("The setting max_connections must be at least 1.")
-        self.identity = fingerprint(
-            choice.name,
-            _addresses(choice.name),
-            {name: value for name, value in choice.settings.items() if name not in _OPERATIONAL},
-            {name: value for name, value in choice.arguments.items() if name not in _OPERATIONAL},
-        )
 
     async def reply(self, request: Request) -> Reply:
         if not (request.wants_probabilities and self._asks_probabilities):
@@ -107,8 +110,10 @@ class InspectModel:
         ]
         if self._model.config.seed is not None:
             settings["seed"] = self._model.config.seed + request.attempt - 1
+        call = self._model.generate(messages, config=GenerateConfig(**settings))
         try:
-            return _read(await self._model.generate(messages, config=GenerateConfig(**settings)))
+            # Inspect holds every call in a transcript for as long as the calling task lives.
+            return _read(await asyncio.create_task(call))
         except Exception as error:
             status = getattr(error, "status_code", None) or getattr(error, "code", None)
             raise CallError(_explain(error), rejected=status in (400, 403, 422)) from error
@@ -161,4 +166,4 @@ def _explain(error: BaseException) -> str:
     while hasattr(error, "last_attempt") and error.__cause__:  # The retries ran out.
         error = error.__cause__
     text = getattr(error, "provider_message", None) or str(error) or type(error).__name__
-    return cut(clean(re.sub(r"\[/?(?:bold|blue|red)\]|^ERROR: ", "", text)), 500)
+    return cut(clean(re.sub(r"\[/?(?:bold|blue|red)\]|ERROR: ", "", text)), 500)

@@ -1,6 +1,6 @@
 """The probability that a model gave to the option it chose, from its tokens' probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from calibreport.elicit.grading import answer_start, normalise
@@ -32,7 +32,24 @@ def answer_tokens(tokens: Sequence[Token]) -> list[Token]:
     return kept
 
 
-def option_probability(tokens: Sequence[Token], names: Sequence[str], chosen: int) -> float | None:
+def as_written(tokens: Sequence[Token], reply: str) -> Iterator[Token]:
+    """The answer's tokens as the reply has them, for as far as they can be matched with it.
+
+    Inspect's `hf` lists the likeliest token at each place, even where another was taken.
+    """
+    rest = reply[answer_start(reply) :].lstrip(" ") + "\n"
+    for place, (listed, candidates) in enumerate(tokens):
+        for text in [listed, *(text for text, _ in candidates)]:
+            written = text if place else text.lstrip(" ")  # Servers may trim a reply.
+            if rest.startswith(written):
+                break
+        else:
+            return
+        rest = rest[len(written) :]
+        yield Token(text, candidates)
+
+
+def option_probability(tokens: Iterable[Token], names: Sequence[str], chosen: int) -> float | None:
     """The chosen option's share of the probability that went to any option.
 
     `names` are the options as the reply would spell them: their letters, or their text. Where
@@ -41,10 +58,9 @@ def option_probability(tokens: Sequence[Token], names: Sequence[str], chosen: in
     names = [normalise(name).lstrip(_OPENING) for name in names]
     spelled, reached, probability = "", 1.0, 0.0
     for token in tokens:
-        still_open = _options_open(spelled + token.text, names)
-        # Inspect's `hf` lists the likeliest token, not the sampled one, so the tokens may spell
-        # another option. That is harmless at a fork, but the chosen path cannot be followed on.
-        if not still_open or (spelled.lstrip(_OPENING) and chosen not in still_open):
+        unseen = 1 - sum(p for _, p in token.candidates)
+        may_hide_rivals = len(token.candidates) < len(names) and unseen > 0.01
+        if may_hide_rivals or chosen not in _options_open(spelled + token.text, names):
             return None
         for_chosen = for_others = undecided = 0.0
         for text, p in token.candidates:

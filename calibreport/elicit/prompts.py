@@ -9,6 +9,7 @@ from typing import NamedTuple
 from calibreport.elicit.grading import LETTERS
 from calibreport.elicit.questions import Question
 from calibreport.errors import InputError
+from calibreport.read.text import as_name
 
 PLACEHOLDER = "{question}"
 
@@ -77,7 +78,7 @@ def load_prompt(source: str) -> Prompt:
         raise InputError(f"{source}: write {PLACEHOLDER} where the question should go.")
     parts = ["user", *map(str.strip, _ROLE_LINE.split(text))]
     turns = map(Message, parts[::2], parts[1::2])
-    return Prompt(Path(source).stem, [turn for turn in turns if turn.text])
+    return Prompt(as_name(Path(source).stem), [turn for turn in turns if turn.text])
 
 
 def ask_judge(question: Question, answer: str) -> list[Message]:

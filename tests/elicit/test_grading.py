@@ -3,13 +3,18 @@ import pytest
 from calibreport.elicit.attempts import grade
 from calibreport.elicit.calls import Reply, Usage
 from calibreport.elicit.grading import read_verdict
-from calibreport.elicit.probability import Token, answer_tokens, option_probability
+from calibreport.elicit.probability import Token, answer_tokens, as_written, option_probability
 from calibreport.elicit.questions import Question
 
 
 def graded(reply, key, choices=()):
     question = Question("q", "?", key, choices, {})
     return grade(question, 1, Reply(reply, True, [], Usage())).correct
+
+
+def after_label(places):
+    tops = [{"Answer:": 1}, *places]
+    return answer_tokens([Token(next(iter(top)), list(top.items())) for top in tops])
 
 
 @pytest.mark.parametrize(
@@ -118,17 +123,26 @@ def test_verdicts(reply, verdict):
         ([{" Li": 0.6, " Os": 0.2, " Ro": 0.2}], ["Lima", "Oslo"], 0, 0.75),
         ([{" ": 1}, {"4": 0.8, "3": 0.2}, {"1": 0.75, "7": 0.25}], ["41", "47", "39"], 0, 0.6),
         ([{" 1": 1}, {"\n": 0.7, "2": 0.3}], ["1", "12"], 0, 0.7),
-        # The listed token is the likeliest, and another was sampled.
-        ([{" A": 0.7, " B": 0.3}], "AB", 1, 0.3),
-        ([{" 4": 0.7, " 3": 0.3}, {"1": 1}], ["41", "37", "39"], 1, None),
-        ([{" A": 1}], "AB", 1, None),
-        ([{" Hmm": 0.99, " A": 0.01}], "AB", 0, None),
+        ([{" Option": 0.98, " A": 0.01, " B": 0.01}, {" A": 1}], "AB", 0, None),
+        ([{" A": 0.6}], "AB", 0, None),
         ([], "AB", 0, None),
     ],
 )
 def test_option_probability(places, names, chosen, expected):
-    tokens = [Token(next(iter(top)), list(top.items())) for top in [{"Answer:": 1}, *places]]
-    assert option_probability(answer_tokens(tokens), names, chosen) == pytest.approx(expected)
+    assert option_probability(after_label(places), names, chosen) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize(
+    ("places", "expected"),
+    [
+        ([{" 4": 0.6, " 3": 0.4}, {"9": 0.75, "7": 0.25}], 0.1),
+        ([{" 4": 1}, {"7": 1}], None),
+        ([{" Hmm": 1}, {" 37": 1}], None),
+    ],
+)
+def test_the_listed_token_may_not_be_the_one_that_was_sampled(places, expected):
+    tokens = as_written(after_label(places), "Answer: 37")
+    assert option_probability(tokens, ["41", "37", "39"], 1) == pytest.approx(expected)
 
 
 def test_one_token_may_end_the_label_and_hold_the_answer():
