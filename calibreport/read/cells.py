@@ -75,7 +75,7 @@ def _question_key(value: object) -> int:
 
 def publishable_id(value: object, key: int) -> int | str:
     """An id that is read back as the same key, and that cannot be question text."""
-    if type(value) is int:
+    if type(value) is int or (type(value) is str and _SAFE_ID.fullmatch(value)):
         return value
     return text if _SAFE_ID.fullmatch(text := as_text(value)) else f"#{key:016x}"
 

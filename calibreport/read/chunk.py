@@ -18,7 +18,7 @@ Column = Sequence[Any]
 Columns = dict[str, Column]
 Edition = tuple[str, tuple[float, bool]]
 
-_MOST_CELLS = 4_000_000
+_MOST_CELLS = 1_000_000
 _EMPTY: dict[str, Any] = {}
 
 

@@ -7,6 +7,7 @@ import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from itertools import repeat
 from pathlib import Path
 from typing import Any
 
@@ -181,34 +182,27 @@ def _attempts(run: Run) -> Array | None:
 
 
 def _lines(run: Run, cells: _Cells) -> Iterator[bytes]:
-    table, omitted = run.table, np.array(msgspec.UNSET)
+    table, size = run.table, len(run.table["row"])
     ids = map(publishable_id, cells.of(run, "id"), map(int, table["question"]))
-    columns = {"id": np.fromiter(ids, object, len(table["row"]))}
+    columns = {"id": np.fromiter(ids, object, size)}
     if (attempts := _attempts(run)) is not None:
-        columns["attempt"] = np.where(attempts < 0, omitted, attempts)
-    # Fractions, unlike small percentages, are read back with no option.
+        columns["attempt"] = np.where(attempts < 0, np.array(None), attempts)
+    # Fractions, unlike small percentages, are read back with no option. NaN is written as null.
     columns |= {"correct": _GRADES[table["grade"]], "confidence": table["confidence"]}
-    if "recorded" in table:
-        differs = ~np.isnan(table["recorded"]) & (table["recorded"] != table["confidence"])
-        columns["recorded_confidence"] = np.where(differs, table["recorded"], omitted)
+    recorded = table.get("recorded", table["confidence"])
+    if (differs := ~np.isnan(recorded) & (recorded != table["confidence"])).any():
+        columns["recorded_confidence"] = np.where(differs, recorded, np.nan)
     for name in cells.keep:
-        columns[name] = np.fromiter(map(_encodable, cells.of(run, name)), object)
+        columns[name] = np.fromiter(map(_encodable, cells.of(run, name)), object, size)
     names = {role: name for role, name in run.name._asdict().items() if name}
-    for start in range(0, len(table["row"]), _BATCH_ROWS):
+    keys, encoder = [*names, *columns], msgspec.json.Encoder(enc_hook=str)
+    for start in range(0, size, _BATCH_ROWS):
         batch = [column[start : start + _BATCH_ROWS].tolist() for column in columns.values()]
-        yield _encode(names, list(columns), batch)
+        rows = zip(*map(repeat, names.values()), *batch, strict=False)
+        yield encoder.encode_lines(list(map(dict, map(zip, repeat(keys), rows))))
 
 
 def _encodable(value: Any) -> Any:
     if isinstance(value, str):
         return value.encode(errors="replace").decode()
     return value if value is None or isinstance(value, int | float | list) else as_text(value)
-
-
-def _encode(names: dict[str, str], keys: list[str], columns: list[list[Any]]) -> bytes:
-    rows = [
-        names
-        | {key: value for key, value in zip(keys, cells, strict=True) if value is not msgspec.UNSET}
-        for cells in zip(*columns, strict=True)
-    ]
-    return msgspec.json.Encoder(enc_hook=str).encode_lines(rows)

@@ -9,6 +9,8 @@ UNPACKED_BYTES = 512 * MB
 """What any compressed file may unpack to. A streamed one may go on to UNPACKED_RATIO."""
 UNPACKED_RATIO = 200
 SHEET_CELLS = 20_000_000
+BROKEN_ROWS = 10_000
+"""Past this many, a file is not read to its end unless they are to be skipped."""
 FIELD_DEPTH = 6
 """Levels of nesting in which fields are looked for."""
 RUNS = 20_000

@@ -67,7 +67,7 @@ class Reading:
         self.passed_over = self._found.passed_over | {
             file.name: each.passed_over
             for file, each in zip(self.files, self.settled, strict=True)
-            if each.passed_over
+            if each.passed_over and not each.faults
         }
         self._slices = Slices(by, self.settled)
         self.assembly = Assembly(self.files, self.settled, most_faults)

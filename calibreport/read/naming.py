@@ -16,6 +16,8 @@ from calibreport.read.scan import TOO_MANY, Array, distinct
 from calibreport.read.text import as_name, as_word, quoted
 
 _ROWS_TO_TELL_TEXT = 20
+_STEP = 1 << 16
+_MOST_COMBINATIONS = 1 << 32
 _TOO_MANY_RUNS = (
     f"there are over {limits.RUNS:,} runs, the limit. If a field is not really the model, "
     "benchmark or variant, override it with --field ROLE=NAME or --set ROLE=VALUE."
@@ -41,6 +43,24 @@ def given_names(file: Input) -> dict[str, str]:
             raise UnreadableError(f"{quoted(path)} does not fit --layout {quoted(layout)}.")
         found = {role: as_name(text) for role, text in match.groupdict().items()}
     return found | dict(file.options.set)
+
+
+def _stable_order(codes: Array) -> Array:
+    """Like a stable argsort, in half the memory: each row's number rides below its code."""
+    packed = np.arange(len(codes), dtype=np.uint64)
+    for start in range(0, len(codes), _STEP):
+        packed[start : start + _STEP] += codes[start : start + _STEP] * np.uint64(len(codes))
+    packed.sort()
+    packed %= len(codes)
+    return packed.astype(np.uint32)
+
+
+def reordered(array: Array, order: Array) -> Array:
+    """`array[order]`, without the 64-bit copy of `order` that NumPy would make."""
+    result = np.empty_like(array)
+    for start in range(0, len(order), _STEP):
+        result[start : start + _STEP] = array.take(order[start : start + _STEP])
+    return result
 
 
 def stretches(codes: Array) -> list[slice]:
@@ -129,8 +149,8 @@ class Namer:
             return None, [(self._name(0), slice(None))]
         combined, order = self._combined(), None
         if not (combined[1:] >= combined[:-1]).all():
-            order = np.argsort(combined, kind="stable").astype(np.uint32)
-            combined = combined[order]
+            order = _stable_order(combined)
+            combined = reordered(combined, order)
         parts = stretches(combined)
         if len(parts) > limits.RUNS:
             raise UnreadableError(_TOO_MANY_RUNS)
@@ -145,6 +165,8 @@ class Namer:
             dense = np.zeros(len(self._labels), kind)
             dense[used] = np.arange(len(used)) * combinations
             combined, combinations = combined + dense[codes], combinations * len(used)
+            if combinations > _MOST_COMBINATIONS:
+                raise UnreadableError(_TOO_MANY_RUNS)
         return combined
 
     def _name(self, row: int) -> RunName:

@@ -34,6 +34,10 @@ _MOST_FIELDS = 10_000
 _JUDGES_OWN_FIELDS = ("model_answer", "extracted_final_answer")
 
 
+class TooBrokenError(Exception):
+    """So many rows cannot be read that there is no point in going on."""
+
+
 def filled(array: Array) -> NDArray[np.bool_]:
     mask: NDArray[np.bool_] = (array["form"] if array.dtype == STATED else array) != 0
     return mask
@@ -90,6 +94,11 @@ class Scan:
         self.notes.update(dict.fromkeys(chunk.notes))
         self.stem, self.is_summary, self.edition = chunk.stem, chunk.is_summary, chunk.edition
         self.broken += len(chunk.broken)
+        if self.broken > limits.BROKEN_ROWS and not self.options.skip_invalid:
+            raise TooBrokenError(
+                f"Over {limits.BROKEN_ROWS:,} rows are like this, so reading stopped. Mend them, "
+                "or leave them out with --skip-invalid."
+            )
         if chunk.size:
             self._add_rows(chunk)
             self.size += chunk.size

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from calibreport.progress import progress
 from calibreport.read import limits
-from calibreport.read.faults import Fault, broken_rows
+from calibreport.read.faults import SEVERAL, Fault, broken_rows
 from calibreport.read.formats import jsonl
 from calibreport.read.formats.registry import format_of
 from calibreport.read.inputs import DATA_SUFFIXES, Input, NotResultsError, UnreadableError
-from calibreport.read.scan import Scan
+from calibreport.read.scan import Scan, TooBrokenError
 from calibreport.read.settle import Settled, settle
 from calibreport.workers import Workers
 
-SPAN_BYTES = 32 * limits.MB
+SPAN_BYTES = 16 * limits.MB
 BATCH_BYTES = 8 * limits.MB
 SHARED_FROM_BYTES = 48 * limits.MB
 _FILE_OVERHEAD_BYTES = 150_000  # Any file takes as long as this much JSONL.
@@ -95,7 +95,7 @@ class Reader:
         try:
             for chunk in jsonl.read(file, span):
                 scan.add(chunk)
-        except UnreadableError:
+        except (UnreadableError, TooBrokenError):
             return None
         return scan
 
@@ -121,9 +121,12 @@ class Reader:
                 return Settled(passed_over=str(error))
             fault = Fault([f"{file.place()}: no results here ({error})."], error.advice)
             return Settled(faults=[*faults, fault], passed_over=str(error))
-        except UnreadableError as error:
+        except (UnreadableError, TooBrokenError) as error:
             if scan is None and not claims_to_be_data:
                 return Settled(passed_over="not a format for results")
+            if isinstance(error, TooBrokenError):
+                first = broken_rows(file, SEVERAL, SEVERAL).places
+                return Settled(faults=[Fault(first, str(error))])
             return Settled(faults=[*faults, Fault([f"{file.place(error.line)}: {error}"])])
         except RecursionError:
             return Settled(faults=[Fault([f"{file.place()}: a value is nested too deeply."])])

@@ -15,7 +15,7 @@ from calibreport.read.chunk import Edition
 from calibreport.read.faults import Fault, RowFault
 from calibreport.read.grades import Grade, Grades
 from calibreport.read.inputs import Input
-from calibreport.read.naming import Namer, given_names, with_usual_spellings
+from calibreport.read.naming import Namer, given_names, reordered, with_usual_spellings
 from calibreport.read.replies import read_replies, shares_in_run
 from calibreport.read.revisit import revisit
 from calibreport.read.roles import matches
@@ -84,7 +84,7 @@ class _Rules:
             # One array at a time, so that no more than one is ever held twice.
             for arrays in (self.shared, self.stated):
                 for name in arrays:
-                    arrays[name] = arrays[name][order]
+                    arrays[name] = reordered(arrays[name], order)
         self.shared["row"] = np.arange(scan.size, dtype=np.uint32) if order is None else order
 
     def _take_optional_fields(self, attempt: str | None) -> None:

@@ -78,3 +78,11 @@ def test_runs_and_slice_values_past_the_limits(monkeypatch, write_rows, refusal)
     assert "over 1 values" in refusal(path, by=["topic"])
     monkeypatch.setattr(limits, "RUNS", 2)
     assert "runs, the limit" in refusal(path)
+
+
+def test_reading_stops_when_too_many_rows_are_broken(monkeypatch, write_rows, refusal, rows):
+    monkeypatch.setattr(limits, "BROKEN_ROWS", 10)
+    path = write_rows("m.jsonl", [{"correct": True}, *range(20)])
+    assert "m.jsonl:2" in refusal(path)
+    assert "reading stopped" in refusal(path)
+    assert rows(path, skip_invalid=True) == [(1, None)]

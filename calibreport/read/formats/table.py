@@ -75,6 +75,8 @@ class _Header:
         return Chunk(len(rows), columns, lambda: [row[0] for row in rows], (), broken, notes=notes)
 
     def _is_data(self, line: int, cells: Sequence[Any], broken: list[Broken]) -> bool:
+        if cells.count("") == len(cells):
+            return False
         texts = list(map(as_text, cells))
         if _FILLERS.issuperset(texts) or texts == self.cells or _is_remark(texts):
             return False

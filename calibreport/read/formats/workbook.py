@@ -16,6 +16,7 @@ from calibreport.read.text import listed
 NAME = "workbook"
 
 _SHEET_FIELD = "sheet"
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,9})(\d{1,12})"[^>/]*>')
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
@@ -83,14 +84,17 @@ def _check_extent(file: Input) -> None:
         for member in archive.namelist():
             if member.startswith("xl/worksheets/") and member.endswith(".xml"):
                 xml = archive.read(member)
-                wide = set(re.findall(rb'<c r="([A-Z]{2,3})\d+"[^>/]*>', xml))
-                width = max((_column_number(letters) for letters in wide), default=1)
-                last = re.compile(rb'<row r="(\d{1,12})').match(xml, max(xml.rfind(b"<row "), 0))
-                if last and int(last[1]) * width > limits.SHEET_CELLS:
+                if _cells_spanned(xml) > limits.SHEET_CELLS:
                     raise UnreadableError(
                         f"a sheet spans over {limits.SHEET_CELLS:,} cells, the limit. "
                         "Clear stray cells far from the table, or save it as CSV."
                     )
+
+
+def _cells_spanned(xml: bytes) -> int:
+    last = _FILLED_CELL.match(xml, max(xml.rfind(b"<c ", 0, xml.rfind(b"</c>")), 0))
+    columns = {cell[1] for cell in _FILLED_CELL.finditer(xml)}
+    return int(last[2]) * max(map(_column_number, columns)) if last else 0
 
 
 def _column_number(letters: bytes) -> int:
