@@ -126,7 +126,7 @@ class Chooser:
 
 
 def _is_weak(name: str) -> bool:
-    return path_of(name)[-1] in WEAK_GRADES
+    return path_of(name.removesuffix(".value"))[-1] in WEAK_GRADES
 
 
 def _check_agreement(arrays: dict[str, Grades]) -> None:

@@ -92,7 +92,8 @@ def with_usual_spellings(codes: Array, labels: Sequence[str]) -> Array:
 
 
 class Namer:
-    def __init__(self, file: Input, chooser: Chooser, given: dict[str, str]) -> None:
+    def __init__(self, file: Input, chooser: Chooser, given: dict[str, str], grades: Array) -> None:
+        self._grades = grades
         self._chooser, self._labels = chooser, list(chooser.scan.labels)
         self._codes: dict[str, Array] = {}
         folder = PurePosixPath(file.name).parent
@@ -116,7 +117,7 @@ class Namer:
         if TOO_MANY in used:
             raise UnreadableError(_TOO_MANY_RUNS)
         # Failed calls often lack the names that every other row agrees on.
-        if len(used) == 1 or (len(used) == 2 and used[0] == 0 and self._fills_gaps(role)):
+        if len(used) == 1 or (len(used) == 2 and used[0] == 0 and self._fills_gaps(role, codes)):
             self._defaults[role] = self._labels[used[-1]]
             return
         if used[0] == 0 and self._defaults[role]:
@@ -125,8 +126,10 @@ class Namer:
             codes = np.where(codes == 0, self._labels.index(self._defaults[role]), codes)
         self._codes[role] = codes
 
-    def _fills_gaps(self, role: str) -> bool:
-        return role != "variant" and role not in self._chooser.scan.names
+    def _fills_gaps(self, role: str, codes: Array) -> bool:
+        if role == "variant":  # Graded rows with none are the unnamed variant.
+            return not self._grades[codes == 0].any()
+        return role not in self._chooser.scan.names
 
     def _holds_names(self, field: str, codes: Array) -> bool:
         used = distinct(codes)

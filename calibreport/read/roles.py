@@ -32,6 +32,7 @@ WEAK_GRADES = ("passed", "success", "score")
 _SHALLOWEST_WINS = ("id", *RUN_ROLES)
 _LAST = 99
 _JUDGE = re.compile(r"judg|grader|grading|scorer|evaluator", re.IGNORECASE)
+_ABOUT_CONFIDENCE = re.compile(r"threshold|cutoff|interval|hasconfidence")
 _NOT_A_QUESTION = {*NAMES["response"], "model", "provider", "run", "request", "dataset", "user"}
 _REPLY_PARTS = ("text", "content", "message", "choices")
 
@@ -69,6 +70,8 @@ def role_of(name: str) -> tuple[str, tuple[int, int]] | tuple[None, None]:
     *parents, last = path_of(name)
     if plain(name) in _PLACES:  # Such as "model.name" or, from R, "is.correct".
         parents, last = [], plain(name)
+    elif last == "value" and parents:
+        last = parents[-1]
     if last in _PLACES:
         role, place = _PLACES[last]
         if role not in ("correct", "confidence") and is_judges(name):
@@ -76,7 +79,7 @@ def role_of(name: str) -> tuple[str, tuple[int, int]] | tuple[None, None]:
         if role == "id" and _NOT_A_QUESTION.intersection(parents):
             return None, None
         return role, (len(parents), place) if role in _SHALLOWEST_WINS else (place, len(parents))
-    if "confidence" in plain(name):
+    if "confidence" in plain(name) and not _ABOUT_CONFIDENCE.search(plain(name)):
         return "confidence", (_LAST, 0)
     if parents and parents[0] in NAMES["response"] and last in _REPLY_PARTS:
         return "response", (_LAST, 0)

@@ -117,6 +117,7 @@ SAVED = {
     "array with a mark": "\ufeff" + json.dumps(ROWS),
     "wrapper": json.dumps({"correct": 2, "usage": [{"tokens": 3}], "results": ROWS}),
     "keyed in a wrapper": json.dumps({"config": {"model": MODEL}, "results": KEYED}, indent=1),
+    "wrapper of objects": json.dumps({"run": {"llm": MODEL}, "sum": {"correct": 2}, "rows": KEYED}),
     "a column at a time": pd.DataFrame(ROWS).to_json(),
     "European Excel": CSV.replace(",", ";").replace(".", ",").encode("cp1252"),
     "tabs and old Mac line ends": CSV.replace(",", "\t").replace("\n", "\r"),

@@ -125,6 +125,7 @@ def test_decoys_take_no_role(write_rows, read):
             "score": 1,
             "my_confidence": 80,
             "confidence_reason": "A guess",
+            "confidence_threshold": 0.5,
         }
         for n in range(20)
     ]
@@ -152,6 +153,12 @@ def test_joined_files_may_spell_a_field_in_two_ways(write_rows, runs):
         {"Model": "b", "is_correct": 0, "Conf": 70},
     ]
     assert runs(write_rows("m.jsonl", rows)) == {"a/results": [(1, 0.8)], "b/results": [(0, 0.7)]}
+
+
+def test_only_graded_rows_without_a_variant_are_a_run_of_their_own(columns, runs):
+    variants = [None, "terse"]
+    assert list(runs(columns(variant=variants, correct=[None, True]))) == ["m/results/terse"]
+    assert len(runs(columns(variant=variants, score={"value": 1}))) == 2
 
 
 def test_several_confidences_make_variants_of_the_same_rows(columns, read, refusal):

@@ -183,7 +183,8 @@ def _outweighs(inner: _Table, outer: _Table) -> bool:
         return bool(inner.promise) or not outer.promise
     if len(outer.rows) > _MOST_MEMBERS or not inner.promise:
         return False
-    return sum(bool(_Table("", [row], outer.named).promise) for row in outer.rows) < 2
+    members = (_Table("", [row], outer.named) for row in outer.rows)
+    return sum(member.promise >= inner.promise for member in members) < 2
 
 
 def _names_in(wrapper: dict[str, Raw], path_to_rows: str) -> dict[str, str]:
