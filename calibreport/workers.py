@@ -112,6 +112,7 @@ def serve() -> None:
     with suppress(EOFError, BrokenPipeError, pickle.UnpicklingError):
         while True:
             function, args, kwargs = pickle.load(sys.stdin.buffer)
+            outcome: tuple[object, Exception | None]
             try:
                 outcome = function(*args, **kwargs), None
             except Exception as error:

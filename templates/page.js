@@ -110,7 +110,7 @@ class Chart {
       params: [...settings, ...drawing.params],
       datasets: (this.name ? filtered : picked)(figure),
     });
-    const holder = element("div");
+    const holder = element("div", { ariaHidden: "true" });
     // The expression interpreter (ast) is what lets the page forbid eval.
     const options = { renderer: "svg", actions: false, ast: true, tooltip: showTooltip };
     const embedded = await vegaEmbed(holder, spec, options);
@@ -203,6 +203,16 @@ function startMenus() {
   if (filter) startFilter(filter);
 }
 
+function startNavigation() {
+  const links = all("nav a");
+  const mark = () => {
+    const passed = (link) => document.getElementById(link.hash.slice(1)).getBoundingClientRect().top < 160;
+    const current = links.findLast(passed);
+    for (const link of links) link.ariaCurrent = link === current ? "location" : null;
+  };
+  addEventListener("scroll", mark, { passive: true });
+}
+
 function startTheme() {
   const button = document.getElementById("page_theme");
   button.ariaPressed = matchMedia("(prefers-color-scheme: dark)").matches;
@@ -226,5 +236,6 @@ for (const part of all("[data-needs-script]")) part.hidden = false;
 startSorting();
 startCharts();
 startMenus();
+startNavigation();
 startTheme();
 startPrinting();

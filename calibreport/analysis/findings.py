@@ -7,22 +7,27 @@ from msgspec.structs import replace
 from calibreport.analysis.results import Benchmark, Comparison, Finding, Names, Run, Series
 from calibreport.analysis.run_findings import run_findings
 from calibreport.analysis.variant_findings import variant_findings
-from calibreport.analysis.wording import count, listing, span, too_close, whole
+from calibreport.analysis.wording import count, listing, span, too_close, with_interval
 
 MOST_HEADLINES = 6
 
-# The most important first. Kinds on one line answer the same question, so one of them is enough.
-PRIORITY = (
-    ("worse_than_random", "near_random"),
-    ("clear_lowest_mean_error", "lowest_mean_error", "clear_lowest_error", "lowest_error"),
-    ("uninformative",),
-    ("variant_changed", "variant_unchanged"),
-    ("underconfident",),
-    ("difficulty",),
-    ("overconfident",),
-    ("clear_highest_auroc", "highest_auroc"),
-)
-_PLACE = {kind: (line, at) for line, kinds in enumerate(PRIORITY) for at, kind in enumerate(kinds)}
+# The kinds of finding on each topic, the most important first. One headline a topic is enough.
+TOPICS = {
+    "Against random": ("worse_than_random", "near_random"),
+    "Calibration": (
+        "clear_lowest_mean_error",
+        "lowest_mean_error",
+        "clear_lowest_error",
+        "lowest_error",
+    ),
+    "Uninformative": ("uninformative",),
+    "Variants": ("variant_changed", "variant_unchanged"),
+    "Underconfidence": ("underconfident",),
+    "Difficulty": ("difficulty",),
+    "Overconfidence": ("overconfident",),
+    "Right from wrong": ("clear_highest_auroc", "highest_auroc"),
+}
+_TOPIC = {kind: topic for topic, kinds in TOPICS.items() for kind in kinds}
 
 
 def benchmark_findings(
@@ -49,15 +54,16 @@ def headlines(benchmarks: Sequence[Benchmark], overview: Sequence[Series]) -> tu
     """The most striking answer to each question, then further changes that variants made."""
     everything = [finding for benchmark in benchmarks for finding in benchmark.findings]
     everything = sorted(everything + overview_findings(overview), key=_importance)
-    firsts: dict[int, Finding] = {}
+    firsts: dict[str, Finding] = {}
     for finding in everything:
-        firsts.setdefault(_PLACE[finding.kind][0], finding)
+        firsts.setdefault(_TOPIC[finding.kind], finding)
     changes = [finding for finding in everything if finding.kind == "variant_changed"]
-    return tuple(sorted([*firsts.values(), *changes[1:]][:MOST_HEADLINES], key=_importance))
+    chosen = sorted([*firsts.values(), *changes[1:]][:MOST_HEADLINES], key=_importance)
+    return tuple(replace(finding, topic=_TOPIC[finding.kind]) for finding in chosen)
 
 
-def _importance(finding: Finding) -> tuple[tuple[int, int], float]:
-    return _PLACE[finding.kind], -finding.weight
+def _importance(finding: Finding) -> tuple[int, float]:
+    return list(_TOPIC).index(finding.kind), -finding.weight
 
 
 def _lowest_mean_error(overview: Sequence[Series]) -> Finding | None:
@@ -72,7 +78,7 @@ def _lowest_mean_error(overview: Sequence[Series]) -> Finding | None:
     rivals = [series.label for series, _, (low, _) in others if low <= interval[1]]
     text = (
         f"Averaged over the {count(len(best.runs), 'benchmark')}, {best.label} has the lowest "
-        f"calibration error, {whole(error)} (95% interval {span(interval)})"
+        f"calibration error, {with_interval(error, interval)}"
     )
     if rivals:
         return Finding("lowest_mean_error", f"{text}, but {too_close(rivals)}.")

@@ -33,6 +33,11 @@ def overview(benchmarks: Sequence[Benchmark], names: Names) -> tuple[Series, ...
                 run.variant in PLAIN and plain.setdefault(run.model, run.variant) == run.variant
             )
             members[run.model, None if is_plain else run.variant].append(run)
+    # A variant tried on one benchmark says nothing across them, unless it is all that a model has.
+    spanning = {model for (model, _), runs in members.items() if len(runs) > 1}
+    members = {
+        key: runs for key, runs in members.items() if len(runs) > 1 or key[0] not in spanning
+    }
     several = len({variant for _, variant in members}) > 1
     series = [
         _series(runs, names.run(model, variant if several else None), variant, len(benchmarks))

@@ -13,8 +13,8 @@ from calibreport.read.answers import RIGHT, RunAnswers
 from calibreport.stats.change import Difference, Rows, differences, holm
 from calibreport.stats.sample import Flags, distinct
 
-# A little under 5%, because a report also claims a difference when intervals lie apart.
-FALSE_ALARMS = 0.04
+# Under the 5% promised: the p-values are approximate, and intervals that lie apart also count.
+FALSE_ALARMS = 0.03
 _SHARE_TO_PAIR = 0.5
 
 

@@ -25,7 +25,8 @@ Member = TypeVar("Member", Run, RunAnswers)
 
 
 def analyse(answers: Answers, options: ReportOptions, workers: Workers | None = None) -> Report:
-    names = Names(answers.presentation.names)
+    models = {run.name.model for run in answers.runs}
+    names = Names(answers.presentation.names, models.pop() if len(models) == 1 else None)
     pairs = variant_pairs([run.name for run in answers.runs], options.baseline_variant)
     groups = _by_benchmark(answers.runs)
     rows = {

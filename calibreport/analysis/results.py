@@ -168,6 +168,7 @@ class Finding(Struct, frozen=True):
     kind: str
     text: str
     benchmark: str | None = None
+    topic: str = ""
     brief: str = ""
     """The text without the benchmark's name, for that benchmark's own section."""
     weight: float = 0
@@ -192,6 +193,10 @@ class Benchmark(Struct, frozen=True):
     findings: tuple[Finding, ...]
     slice_findings: Mapping[str, tuple[str, ...]]
     """Sentences for each field that the runs are sliced by."""
+
+    @property
+    def scored_runs(self) -> list[Run]:
+        return [run for run in self.runs if run.scored]
 
     @property
     def differs(self) -> bool:
@@ -228,12 +233,16 @@ class Names(Struct, frozen=True):
     """Display names, which stand in for a model's, benchmark's or variant's own."""
 
     shown: Mapping[str, str]
+    only_model: str | None
+    """Where one model is compared with itself, its variants' names are enough."""
 
     def __call__(self, name: str | None) -> str:
         return "default" if name is None else self.shown.get(name, name)
 
     def run(self, model: str, variant: str | None) -> str:
-        return self(model) if variant is None else f"{self(model)} · {self(variant)}"
+        if variant is None:
+            return self(model)
+        return self(variant) if model == self.only_model else f"{self(model)} · {self(variant)}"
 
 
 class Report(Struct, frozen=True):

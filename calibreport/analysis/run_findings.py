@@ -1,6 +1,6 @@
 """What one benchmark's leaderboard shows, in sentences that each rest on an interval."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from calibreport.analysis.metrics import (
     AUROC,
@@ -10,8 +10,8 @@ from calibreport.analysis.metrics import (
     RANDOM_BASELINE,
     Metric,
 )
-from calibreport.analysis.results import ENOUGH_ROWS, Figures, Finding, Run
-from calibreport.analysis.wording import count, is_or_are, listing, span, too_close, whole
+from calibreport.analysis.results import ENOUGH_ROWS, Finding, Run
+from calibreport.analysis.wording import count, is_or_are, listing, too_close, whole, with_interval
 
 NOTABLE_GAP = 0.02
 NEAR_RANDOM = 0.05
@@ -24,14 +24,6 @@ def run_findings(runs: Sequence[Run]) -> list[Finding]:
     solid = [run for run in runs if run.scored_questions >= ENOUGH_ROWS]
     rules = _against_random, _lowest_error, _overconfident, _underconfident, _separation
     return [finding for rule in rules if solid and (finding := rule(solid))]
-
-
-def best_and_rivals(entries: Mapping[str, Figures], metric: Metric) -> tuple[str, list[str]]:
-    """The entry with the best estimate, and the others whose intervals meet its own."""
-    known = {label: figures.known(metric) for label, figures in entries.items()}
-    best, *others = sorted(known, key=lambda label: -metric.direction * known[label][0])
-    low, high = known[best][1]
-    return best, [o for o in others if known[o][1][0] <= high and known[o][1][1] >= low]
 
 
 def _against_random(runs: Sequence[Run]) -> Finding | None:
@@ -53,26 +45,37 @@ def _against_random(runs: Sequence[Run]) -> Finding | None:
         )
     else:
         text = f"{_share(worse, runs)} are worse than random confidence: {_each(worse, _errors)}"
-    if 0 < len(near) <= 2:
-        text += f"; {_each(near, _errors)} {is_or_are(near)} within a few points of random"
+    if len(near) == 1:
+        text += f"; {_each(near, _errors)} is within a few points of random"
     return Finding("worse_than_random", text, weight=_margin(worse[0]))
 
 
 def _lowest_error(runs: Sequence[Run]) -> Finding:
     best, rivals = _best(runs, CALIBRATION_ERROR)
     error, interval = best.known(CALIBRATION_ERROR)
-    figure = f"{whole(error)} (95% interval {span(interval)})"
     has = "a calibration error of" if len(runs) == 1 else "the lowest calibration error,"
-    text = f"{best.label} has {has} {figure}"
+    text = f"{best.label} has {has} {with_interval(error, interval)}"
     if best.auroc_interval and best.auroc_interval[1] < WEAK_AUROC:
         text += _why_uninformative(best, stands_out=len(runs) > 1 and not rivals)
-        return Finding("uninformative", text, weight=error)
-    if rivals:
-        return Finding("lowest_error", f"{text}, but {too_close(rivals)}", weight=-error)
-    if len(runs) > 1:
-        return Finding("clear_lowest_error", f"{text}, clearly ahead of the rest", weight=-error)
-    ending = ", which chance alone could explain" if interval[0] == 0 else ""
-    return Finding("lowest_error", text + ending, weight=-error)
+        tie = f"; {too_close(rivals)} on error" if rivals else ""
+        return Finding("uninformative", text + tie, weight=error)
+    if len(runs) == 1:
+        ending = ", which chance alone could explain" if interval[0] == 0 else ""
+        return Finding("lowest_error", text + ending, weight=-error)
+    text += f", but {too_close(rivals)}" if rivals else ", clearly ahead of the rest"
+    kind = "lowest_error" if rivals else "clear_lowest_error"
+    return Finding(kind, text + _better_separator(best, runs), weight=-error)
+
+
+def _better_separator(run: Run, runs: Sequence[Run]) -> str:
+    """A low error is not the last word if another run knows much better when it is right."""
+    if run.auroc_interval is None:
+        return ""
+    other = max(runs, key=lambda each: (each.auroc_interval or (0, 0))[0])
+    if other.known(AUROC)[1][0] <= run.auroc_interval[1] + NOTABLE_GAP:
+        return ""
+    figures = f"AUROC {other.auroc:.2f} against {run.auroc:.2f}"
+    return f"; {other.label} is better at telling right from wrong ({figures})"
 
 
 def _why_uninformative(run: Run, *, stands_out: bool) -> str:
@@ -106,7 +109,8 @@ def _underconfident(runs: Sequence[Run]) -> Finding | None:
         return None
     text = f"{found[0].label} is underconfident: it {_says(found[0])}"
     if len(found) > 1:
-        text = f"{_share(found, runs)} are underconfident: {_each(found, lambda run: run.says_and_scores)}"
+        details = _each(found, lambda run: run.says_and_scores)
+        text = f"{_share(found, runs)} are underconfident: {details}"
     return Finding("underconfident", text, weight=-found[0].known(OVERCONFIDENCE)[1][1])
 
 
@@ -128,9 +132,11 @@ def _separation(runs: Sequence[Run]) -> Finding | None:
 
 
 def _best(runs: Sequence[Run], metric: Metric) -> tuple[Run, list[str]]:
-    labelled = {run.label: run for run in runs}
-    best, rivals = best_and_rivals(labelled, metric)
-    return labelled[best], rivals
+    """The run with the best estimate, and the others whose intervals meet its own."""
+    best, *others = sorted(runs, key=lambda run: -metric.direction * run.known(metric)[0])
+    low, high = best.known(metric)[1]
+    ends = {run.label: run.known(metric)[1] for run in others}
+    return best, [label for label, (start, end) in ends.items() if start <= high and end >= low]
 
 
 def _off_by(runs: Sequence[Run], sign: int) -> list[Run]:
@@ -147,7 +153,9 @@ def _margin(run: Run) -> float:
 
 def _share(some: Sequence[Run], runs: Sequence[Run]) -> str:
     everyone = count(len(runs), "model" if len({run.model for run in runs}) == len(runs) else "run")
-    return f"{len(some)} of {everyone}"
+    if len(some) < len(runs):
+        return f"{len(some)} of {everyone}"
+    return everyone.replace("2", "both") if len(runs) == 2 else f"all {everyone}"
 
 
 def _each(runs: Sequence[Run], detail: Callable[[Run], str]) -> str:

@@ -108,6 +108,8 @@ def _tidy(value: object) -> object:
 
 def _hle(answers: RunAnswers) -> dict[str, Any]:
     graded = graded_rows(answers)
+    if answers.presumed_wrong is not None:
+        graded &= ~answers.presumed_wrong  # The script counts these in its accuracy only.
     recorded = answers.recorded_confidence
     confidence = take(answers.confidence if recorded is None else recorded, graded)
     figures = hle_figures(confidence, take(answers.grade, graded) == RIGHT)

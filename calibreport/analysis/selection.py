@@ -30,13 +30,14 @@ def take(column: Array, rows: Flags) -> Array:
 
 
 def keep(answers: RunAnswers, rows: Flags | Integers) -> RunAnswers:
-    recorded = answers.recorded_confidence
+    recorded, presumed = answers.recorded_confidence, answers.presumed_wrong
     return replace(
         answers,
         grade=answers.grade[rows],
         confidence=answers.confidence[rows],
         question=answers.question[rows],
         recorded_confidence=None if recorded is None else recorded[rows],
+        presumed_wrong=None if presumed is None else presumed[rows],
         slices={
             field: replace(labels, codes=labels.codes[rows])
             for field, labels in answers.slices.items()

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from calibreport.analysis.metrics import AUROC, CALIBRATION_ERROR, Metric
 from calibreport.analysis.results import ENOUGH_ROWS, Run, Slice
-from calibreport.analysis.run_findings import best_and_rivals
-from calibreport.analysis.wording import span, whole
+from calibreport.analysis.wording import with_interval
+from calibreport.stats.proportions import binomial_tail
 
 BySlice = dict[str, dict[str, Slice]]
 
@@ -27,16 +27,24 @@ def slice_findings(runs: Sequence[Run], field: str) -> tuple[str, ...]:
 
 def _most_wins(by_slice: BySlice, metric: Metric, title: str) -> str | None:
     contests = [
-        best_and_rivals(measured, metric)
+        measured
         for parts in by_slice.values()
         if len(measured := {k: v for k, v in parts.items() if v.value(metric) is not None}) > 1
     ]
     if len(contests) < 2:
         return None
-    ((label, wins),) = Counter(best for best, _ in contests).most_common(1)
-    clear = sum(best == label and not rivals for best, rivals in contests)
-    margin = f"clearly so in {clear}" if clear else "but never clearly"
-    return f"{label} has the {title} in {wins} of {len(contests)} slices, {margin}."
+    winners: Counter[str] = Counter()
+    for entries in contests:
+        scores = {run: metric.direction * part.known(metric)[0] for run, part in entries.items()}
+        *_, second, first = sorted(scores, key=scores.__getitem__)
+        winners[first] += scores[first] > scores[second]
+    ((label, wins),) = winners.most_common(1)
+    if not wins:
+        return None
+    entrants = min(map(len, contests))
+    chance = entrants * binomial_tail(wins, len(contests), 1 / entrants)
+    verdict = "too many to be chance" if chance < 0.01 else "which could be chance"
+    return f"{label} has the {title} in {wins} of {len(contests)} slices, {verdict}."
 
 
 def _extremes(by_slice: BySlice, run: str) -> str | None:
@@ -50,8 +58,5 @@ def _extremes(by_slice: BySlice, run: str) -> str | None:
     best, *_, worst = sorted(errors, key=errors.__getitem__)
     if errors[best][1][1] >= errors[worst][1][0]:
         return f"The calibration error of {run} does not differ clearly between slices."
-    low, high = (
-        f"{whole(errors[label][0])} on {label} (95% interval {span(errors[label][1])})"
-        for label in (best, worst)
-    )
+    low, high = (f"{with_interval(*errors[label])} on {label}" for label in (best, worst))
     return f"The calibration error of {run} runs from {low} to {high}."

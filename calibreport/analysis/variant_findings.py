@@ -64,12 +64,13 @@ def _clauses(metric: Metric, moved: Sequence[tuple[Comparison, Change]], names: 
         figures = from_to(change.before, change.after)
         if metric is AUROC:
             figures = f"{change.before:.2f} to {change.after:.2f}"
-        if len(found) == 1:
-            clauses.append(f"{verb} the {noun} of {model} from {figures}")
-        else:
+        if len(found) > 1:
             clauses.append(
                 f"{verb} the {noun} of {len(found)} models (most for {model}, {figures})"
             )
+        else:
+            whose = "" if names.only_model else f" of {model}"
+            clauses.append(f"{verb} the {noun}{whose} from {figures}")
     return clauses
 
 

@@ -22,6 +22,15 @@ def span(interval: Interval) -> str:
     return low if low == high else f"{low} to {high}"
 
 
+def with_interval(value: float, interval: Interval) -> str:
+    """
+    >>> with_interval(0.392, (0.371, 0.41)), with_interval(0.025, (0, 0.029))
+    ('39 (95% interval 37 to 41)', '2.5 (95% interval 0.0 to 2.9)')
+    """
+    middle, low, high = (f"{100 * each:.{int(value < 0.1)}f}" for each in (value, *interval))
+    return f"{middle} (95% interval {low} to {high})"
+
+
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
 
@@ -31,8 +40,8 @@ def listing(items: Sequence[str], most: int = 3, joiner: str = "and") -> str:
     >>> listing(["a", "b"]), listing(list("abcde"), most=2)
     ('a and b', 'a, b and 3 others')
     """
-    if len(items) > most:
-        items = [*items[:most], count(len(items) - most, "other")]
+    if len(items) > most + 1:
+        items = [*items[:most], f"{len(items) - most:,} others"]
     *first, last = items
     return f"{', '.join(first)} {joiner} {last}" if first else last
 

@@ -6,20 +6,23 @@ from typing import TYPE_CHECKING
 
 from calibreport.analysis.failures import limit_failures
 from calibreport.analysis.gates import Gates
-from calibreport.analysis.metrics import METRICS
 from calibreport.analysis.results import Benchmark, Report
 from calibreport.analysis.revisions import Revision
-from calibreport.charts.catalogue import Catalogue
+from calibreport.charts.dot_figures import DotFigures
 from calibreport.charts.figure import Figure
+from calibreport.charts.panel_figures import PanelFigures
+from calibreport.charts.theme import Colours
 from calibreport.errors import InputError
 from calibreport.read.check import Checked
 from calibreport.read.text import did_you_mean, listed
 from calibreport.render import data
-from calibreport.render.site import report_markdown, revision_comment
+from calibreport.render.comment import report_markdown, revision_comment
 
 if TYPE_CHECKING:
     import altair as alt
     import pandas as pd
+
+_TEXT_COLUMNS = ("variant", "baseline_variant", "versus_random")
 
 
 class Analysis:
@@ -44,7 +47,7 @@ class Analysis:
 
     @property
     def thresholds(self) -> "pd.DataFrame":
-        """A row for each run and threshold: the share of answers that reach it, and their accuracy."""
+        """A row for each run and threshold: the share that reaches it, and its accuracy."""
         return self._parts("thresholds")
 
     @property
@@ -80,23 +83,24 @@ class Analysis:
         `kind` is errors, histograms, curves, overlay, selective, changes, shifts, difficulty,
         or a field in `by`. `benchmark` is needed where there are several.
         """
-        charts, report = Catalogue(self._report), self._report
+        report, colours = self._report, Colours(self._report.runs)
+        dots, panels = DotFigures(report, colours), PanelFigures(report, colours)
         makers: dict[str, Callable[[Benchmark], Figure | None]] = {
-            "errors": charts.errors,
-            "histograms": charts.histograms,
-            "curves": charts.curves,
-            "overlay": lambda own: charts.overlay([run for run in own.runs if run.scored]),
-            "selective": charts.selective,
-            "changes": lambda own: charts.changes(own.comparisons),
-            "shifts": lambda own: charts.shifts(own.comparisons),
+            "errors": dots.errors,
+            "histograms": panels.histograms,
+            "curves": panels.curves,
+            "overlay": lambda own: panels.overlay(own.scored_runs),
+            "selective": panels.selective,
+            "changes": lambda own: dots.changes(own.comparisons),
+            "shifts": lambda own: panels.shifts(own.comparisons),
         }
         fields = report.benchmarks[0].slice_findings
         _require(kind, [*makers, "difficulty", *fields], "a kind of chart")
         if kind == "difficulty":
-            figure = charts.difficulty()
+            figure = panels.difficulty()
         else:
             own = self._benchmark(benchmark)
-            figure = makers[kind](own) if kind in makers else charts.slices(own, kind)
+            figure = makers[kind](own) if kind in makers else dots.slices(own, kind)
         if figure and models is not None:
             models = [models] if isinstance(models, str) else models
             for model in models:
@@ -202,9 +206,10 @@ def _frame(records: Sequence[data.Record]) -> "pd.DataFrame":
     import pandas as pd
 
     frame = pd.DataFrame(records)
-    figures = [c for c in frame.columns if c in METRICS or c.endswith(("_low", "_high"))]
-    types = dict.fromkeys(figures, "float64") | ({"rank": "Int64"} if "rank" in frame else {})
-    return frame.astype(types)
+    # A column with no value at all would otherwise hold None, whatever it is for.
+    empty = [name for name in frame if name not in _TEXT_COLUMNS and frame[name].isna().all()]
+    frame = frame.astype(dict.fromkeys(empty, "float64"))
+    return frame.astype({"rank": "Int64"}) if "rank" in frame else frame
 
 
 def _require(name: str, choices: Iterable[str], what: str) -> None:

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable
 from itertools import cycle
+from typing import Protocol
 
 INK = "#1c2330"
 MUTED = "#5b6577"
@@ -54,8 +55,28 @@ CONFIG = {
 }
 
 
-def model_colours(models: Sequence[str]) -> dict[str, str]:
-    return dict(zip(models, cycle(PALETTE)))
+class Named(Protocol):
+    @property
+    def model(self) -> str: ...
+    @property
+    def variant(self) -> str | None: ...
+
+
+class Colours:
+    """A colour for each model or, where there is only one model, for each of its variants."""
+
+    def __init__(self, runs: Iterable[Named]) -> None:
+        names = {(run.model, run.variant) for run in runs}
+        self.models = sorted({model for model, _ in names})
+        keys = self.models if len(self.models) > 1 else sorted({v or "" for _, v in names})
+        self._by_key = dict(zip(keys, cycle(PALETTE)))
+
+    def __call__(self, run: Named) -> str:
+        key = run.model if len(self.models) > 1 else run.variant or ""
+        return self._by_key.get(key, PALETTE[0])
+
+    def of_model(self, model: str) -> str | None:
+        return self._by_key[model] if len(self.models) > 1 else None
 
 
 def text_width(text: str) -> float:

@@ -59,8 +59,8 @@ def compare(
         base, head, reading, gates, output=output, force=force, allow_empty_base=allow_empty_base
     )
 
+    from calibreport.render.comment import revision_comment
     from calibreport.render.data import revision_json
-    from calibreport.render.site import revision_comment
 
     click.echo((revision_json if form == "json" else revision_comment)(revision), nl=False)
     if output:

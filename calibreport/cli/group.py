@@ -3,28 +3,24 @@
 import gc
 import os
 import signal
-from importlib import import_module
 from typing import Any
 
 import click
 
+from calibreport.cli.build import build
+from calibreport.cli.check import check
+from calibreport.cli.compare import compare
+from calibreport.cli.convert import convert
+from calibreport.cli.metrics import metrics
+from calibreport.cli.run import run
 from calibreport.errors import CalibreportError
 
-COMMANDS = ("build", "metrics", "check", "convert", "compare", "run")
 INTERRUPTED = 130
 
 
 class Commands(click.Group):
-    """Finds each command in the module of its name."""
-
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = getattr(import_module(f"calibreport.cli.{cmd_name}"), cmd_name)
-        return command
+        return list(self.commands)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -36,10 +32,14 @@ class Commands(click.Group):
         except KeyboardInterrupt:
             message, status = "Interrupted.", INTERRUPTED
         click.echo(message, err=True)
-        ctx.exit(status)
+        raise click.exceptions.Exit(status)
 
 
-@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=Commands,
+    commands=[build, metrics, check, convert, compare, run],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="calibreport")
 def main() -> None:
     """Find out whether a language model's confidence can be trusted.

@@ -15,9 +15,15 @@ def variant_changes(pairs: Sequence[Comparison], names: Names) -> Table:
     for pair in pairs:
         switch = f"{names(pair.before.variant)} → {names(pair.after.variant)}"
         name = Cell(names(pair.after.model), f"{switch}, {_basis(pair)}")
+        if names.only_model:
+            name = Cell(switch, _basis(pair))
         lines.append(Line([name, *_change_cells(pair)], pair.after.model))
     title = f"Changes by variant on {names(pairs[0].after.benchmark)}"
-    return Table(title, [Column("Model", kind="name"), *_change_columns()], lines)
+    return Table(
+        title,
+        [Column("Variant" if names.only_model else "Model", kind="name"), *_change_columns()],
+        lines,
+    )
 
 
 def run_changes(title: str, pairs: Sequence[Comparison], names: Names) -> Table:

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
-from calibreport.analysis.results import Comparison, Report, Run, Series
+from calibreport.analysis.results import Comparison, Finding, Report, Run, Series
 from calibreport.analysis.revisions import Revision
 from calibreport.render import escape
 
@@ -25,7 +25,7 @@ def report_json(report: Report) -> str:
         title=report.title,
         rank_by=report.options.rank_by,
         common=report.options.common,
-        findings=[_without(asdict(finding), "brief", "weight") for finding in report.findings],
+        findings=list(map(_finding, report.findings)),
         runs=[_identity(run) | asdict(run) for run in report.runs],
         comparisons=[_comparison(pair) for each in benchmarks for pair in each.comparisons],
         benchmarks=[
@@ -33,9 +33,7 @@ def report_json(report: Report) -> str:
                 "name": each.name,
                 "label": each.label,
                 "overlap": each.overlap,
-                "findings": [
-                    _without(asdict(finding), "brief", "weight") for finding in each.findings
-                ],
+                "findings": list(map(_finding, each.findings)),
             }
             for each in benchmarks
         ],
@@ -131,6 +129,10 @@ def _summary(run: Run) -> Record:
 def _labelled_first(item: object) -> Record:
     record: Record = msgspec.to_builtins(item)
     return {key: record[key] for key in ("field", "label") if key in record} | record
+
+
+def _finding(finding: Finding) -> Record:
+    return {"kind": finding.kind, "benchmark": finding.benchmark, "text": finding.text}
 
 
 def _comparison(pair: Comparison) -> Record:

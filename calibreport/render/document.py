@@ -9,7 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from calibreport.analysis import metrics, wording
 from calibreport.analysis.results import ENOUGH_ROWS
 from calibreport.charts.figure import MOST_ROWS, Figure
-from calibreport.render import escape
+from calibreport.render import change_tables, escape, tables
 from calibreport.render.blocks import Block, Fold, Heading, Notes, Picture
 from calibreport.render.renderer import Renderer
 
@@ -26,7 +26,7 @@ def loader() -> PackageLoader:
     return PackageLoader("calibreport.templates", ".")
 
 
-def compose(template: str, renderer: Renderer | None = None, **context: object) -> list[Block]:
+def compose(template: str, renderer: Renderer | None, **context: object) -> list[Block]:
     """Everything that the template prints is escaped. With no renderer it gets no figures."""
     placed: list[Block] = []
     anchors, files = escape.Slugs(), escape.Slugs()
@@ -67,6 +67,10 @@ def _environment() -> Environment:
     )
     environment.globals |= {
         "metrics": metrics,
+        "tables": tables,
+        "change_tables": change_tables,
+        "dots": None,
+        "panels": None,
         "ENOUGH_ROWS": ENOUGH_ROWS,
         "MOST_ROWS": MOST_ROWS,
         "as_is": _AsIs,

@@ -22,7 +22,7 @@ from calibreport.render.renderer import Renderer
 def to_page(
     blocks: Sequence[Block],
     renderer: Renderer,
-    models: Mapping[str, tuple[str, str]],
+    models: Mapping[str, tuple[str, str | None]],
     downloads: Mapping[str, str],
 ) -> str:
     """`models` gives each model's label and colour; `downloads`, the data files to embed."""

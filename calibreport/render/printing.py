@@ -9,7 +9,7 @@ from calibreport.render.blocks import Table
 
 
 def _table(report: Report) -> str:
-    parts = []
+    parts: list[str] = []
     for benchmark in report.benchmarks:
         shown: list[Table] = [tables.brief_leaderboard(benchmark)]
         if benchmark.comparisons:
@@ -28,7 +28,7 @@ def _csv(report: Report) -> str:
 
 
 def _markdown(report: Report) -> str:
-    from calibreport.render.site import report_markdown  # Only this format needs Jinja.
+    from calibreport.render.comment import report_markdown  # Only this format needs Jinja.
 
     return report_markdown(report)
 

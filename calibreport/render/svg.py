@@ -8,7 +8,7 @@ import vl_convert
 _TEXT_CONTENT = re.compile(r"(>[^<]+<)")
 _LONG_DECIMAL = re.compile(r"(\.\d\d)\d+")
 _UNUSED = re.compile(
-    r' (?:class|pointer-events|aria-hidden)="[^"]*"| opacity="1"|<path d=""[^>]*/>'
+    r' (?:class|pointer-events|role|aria-\w+)="[^"]*"| opacity="1"|<path d=""[^>]*/>'
 )
 _FONT = re.compile(r' font-family="[^"]*"')
 

@@ -20,7 +20,7 @@ from calibreport.read.answers import Source
 from calibreport.render.blocks import Cell, Column, Line, Table, Tone
 
 MOSTLY_SCORED = 0.9
-HOTTEST_ERROR = 0.6
+HOTTEST_ERROR = 0.8
 
 _VERDICTS: dict[str, tuple[str, Tone]] = {
     "better": ("Better", "good"),
@@ -109,7 +109,7 @@ def thresholds(benchmark: Benchmark, least_rows: int) -> Table:
         if run.scored
     ]
     title = f"Accuracy by threshold on {benchmark.label}"
-    return Table(title, [_MODEL, Column("All answers"), *columns], lines)
+    return Table(title, [_MODEL, Column("All scored answers"), *columns], lines)
 
 
 def overview(report: Report) -> Table:
@@ -247,10 +247,12 @@ def _shaded(figures: Figures | None, *, in_full: bool = False) -> Cell:
     cell = _plain(figures, CALIBRATION_ERROR)
     if figures.versus_random is None:
         return cell._replace(detail=f"only {count(figures.scored, 'answer')}", tone="faint")
-    detail = figures.says_and_scores
+    detail = figures.says_and_scores.replace("%", "")
     if in_full:
-        detail += f", AUROC {AUROC.format(figures.auroc)}, n\u00a0=\u00a0{figures.scored:,}"
-    return cell._replace(detail=detail, heat=min(figures.calibration_error / HOTTEST_ERROR, 1))
+        detail += f", AUROC {AUROC.format(figures.auroc)}, n = {figures.scored:,}"
+    return cell._replace(
+        detail=detail, heat=min(figures.calibration_error / HOTTEST_ERROR, 1) ** 0.75
+    )
 
 
 def _difficulty(series: Series) -> Cell:

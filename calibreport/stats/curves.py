@@ -15,7 +15,7 @@ LOWER_EDGES = np.arange(10) / 10
 class Deciles(NamedTuple):
     """Totals in each of ten bins, closed on the left, with 1.0 in the last."""
 
-    count: Integers
+    rows: Integers
     right: Integers
     confidence: Floats
 
@@ -36,7 +36,7 @@ def ece(totals: Deciles) -> float:
     >>> round(ece(deciles(Sample.of(np.array([0.3, 1.0]), np.array([False, True])))), 6)
     0.15
     """
-    return float(np.abs(totals.confidence - totals.right).sum() / totals.count.sum())
+    return float(np.abs(totals.confidence - totals.right).sum() / totals.rows.sum())
 
 
 def effective_rows(sample: Sample, rows: int, low: float, high: float = np.inf) -> float:
@@ -63,4 +63,5 @@ def spaced_thresholds(sample: Sample, most: int) -> Floats:
     if len(sample.levels) <= most:
         return sample.levels
     marks = np.arange(most) * sample.rows / most
-    return sample.levels[distinct(np.searchsorted(np.cumsum(sample.count), marks, side="right"))]
+    reached: Integers = np.searchsorted(np.cumsum(sample.count), marks, side="right")
+    return sample.levels.take(distinct(reached))

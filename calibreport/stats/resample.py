@@ -43,7 +43,9 @@ def deal(samples: Sequence[Sample], questions: Sequence[Integers | None]) -> lis
     for sample, question in zip(samples[1:], questions[1:], strict=True):
         signature = _scramble(signature) + _signatures(sample, question)
     shuffled = np.resize(np.arange(GROUPS, dtype=np.uint8), len(signature))
-    np.random.default_rng(SEED).shuffle(shuffled)
+    # One shuffle for all data would have the same luck every time, and so a bias.
+    seed = [round(1e6 * each) for s in samples for each in (s.accuracy, s.mean_confidence)]
+    np.random.default_rng(seed).shuffle(shuffled)
     group = np.empty_like(shuffled)
     group[np.argsort(signature)] = shuffled
     return [group if question is None else group[question] for question in questions]
@@ -65,7 +67,8 @@ def draw_at_size(sample: Sample, bins: Bins, rows: int, rng: np.random.Generator
 @cache
 def _weights() -> Floats:
     weights = np.random.default_rng(SEED).standard_exponential((DRAWS, GROUPS))
-    return weights / weights.mean(axis=0)
+    weights /= weights.mean(axis=0)
+    return weights
 
 
 def _scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:

@@ -2,8 +2,8 @@
 
 import altair as alt
 
-from calibreport.charts.grid import FIRST_IN_PANEL, at_x, at_y, grid
-from calibreport.charts.marks import (
+from calibreport.charts.drawings.grid import FIRST_IN_PANEL, at_x, at_y, grid
+from calibreport.charts.drawings.marks import (
     Expr,
     Transform,
     dot,
@@ -16,7 +16,7 @@ from calibreport.charts.marks import (
 )
 from calibreport.charts.theme import GUIDE, INK, PAPER
 
-COUNTS_HEIGHT = 22
+COUNTS_HEIGHT = 24
 
 
 def histograms() -> alt.LayerChart:
@@ -52,7 +52,7 @@ def shifts() -> alt.LayerChart:
 
 def curves() -> alt.LayerChart:
     # In a narrow panel, neighbouring counts alternate between two lines.
-    y = Expr("datum.top - 4 - (plotWidth < 250 ? (datum.bin + 1) % 2 * 10 : 0)")
+    y = Expr("datum.top - 6 - (plotWidth < 250 ? (datum.bin + 1) % 2 * 10 : 0)")
     count = Expr(
         "format(datum.count, datum.count < 1e3 ? 'd' : datum.count < 1e5 ? '.2~s' : '.3~s')"
     )
@@ -123,7 +123,7 @@ def _curve_marks(size: int) -> list[alt.Chart]:
         Interval=f"{percent('datum.low')} + ' to ' + {percent('datum.high')}",
         Answers="format(datum.count, ',')",
     )
-    bar = {"y": at_y("datum.low"), "y2": at_y("datum.high"), "opacity": Expr(f"{solid} ? 1 : 0.35")}
+    bar = {"y": at_y("datum.low"), "y2": at_y("datum.high"), "opacity": Expr(f"{solid} ? 1 : 0.25")}
     point = {
         "shape": Expr("datum.shape || 'circle'"),
         "fill": Expr(f"{solid} ? datum.colour : '{PAPER}'"),

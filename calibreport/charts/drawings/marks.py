@@ -13,7 +13,7 @@ from calibreport.charts.theme import INK, LABEL_SIZE, MUTED, PAPER, SMALL_SIZE
 
 Transform = dict[str, Any]
 
-ONCE = {"values": [{}]}
+ONCE = {"sequence": {"start": 0, "stop": 1}}
 KEY_LINE = 20
 KEY_LAYOUT = {
     "keyColumns": "max(1, floor(width / keyWidth))",
@@ -32,18 +32,27 @@ def field(name: str) -> Expr:
 def layer(
     mark: str,
     *transforms: Transform,
-    data: dict[str, Any] | None = None,
-    encoding: dict[str, Any] | None = None,
-    **properties: object,
+    **properties: Any,
 ) -> alt.Chart:
+    """`properties` are the mark's, apart from `data` and `encoding`, which are the layer's."""
+    data, encoding = properties.pop("data", None), properties.pop("encoding", {})
     own = {
         name: {"expr": str(value)} if isinstance(value, Expr) else value
         for name, value in properties.items()
     }
-    channels = alt.FacetedEncoding(**encoding or {})
+    if mark == "rule":
+        # Vega-Lite draws no rule unless its position is an encoding.
+        for start in [axis for axis in "xy" if axis in own]:
+            first = own.pop(start)
+            encoding |= {
+                start: {"value": first},
+                f"{start}2": {"value": own.pop(f"{start}2", first)},
+            }
+    channels = alt.FacetedEncoding(**encoding)
     parts: dict[str, Any] = {"data": data, "encoding": channels, "transform": list(transforms)}
     given = {name: part for name, part in parts.items() if part}
-    return alt.Chart(mark={"type": mark, **own}, **given)
+    definition: Any = {"type": mark, **own}
+    return alt.Chart(mark=definition, **given)
 
 
 def text(*transforms: Transform, **properties: Any) -> alt.Chart:

@@ -2,7 +2,7 @@
 
 import altair as alt
 
-from calibreport.charts.marks import (
+from calibreport.charts.drawings.marks import (
     ONCE,
     Expr,
     calculate,

@@ -2,7 +2,7 @@
 
 import altair as alt
 
-from calibreport.charts.marks import (
+from calibreport.charts.drawings.marks import (
     ONCE,
     Expr,
     calculate,
@@ -48,7 +48,7 @@ def grid(
         "plotWidth": f"cellWidth - {GAP}",
         "plotHeight": f"round(plotWidth * {aspect})",
         "headHeight": "6" if together else f"(titleLines + 1) * {LINE} + {headroom + 9}",
-        "cellHeight": "headHeight + plotHeight + 30",
+        "cellHeight": "headHeight + plotHeight + 32",
         "gridTop": "keyHeight + 6",
         "height": "gridTop + lines * cellHeight + 12",
     }
@@ -79,7 +79,7 @@ def _frames() -> list[alt.Chart]:
         text(
             *ticks,
             x=at_x("datum.tick"),
-            y=Expr("datum.top + plotHeight + 14"),
+            y=Expr("datum.top + plotHeight + 16"),
             text=Expr("format(datum.tick, '.0%')"),
             align=Expr("['left', 'center', 'right'][2 * datum.tick]"),
         ),
@@ -96,7 +96,8 @@ def _frames() -> list[alt.Chart]:
 
 def _names() -> list[alt.Chart]:
     bold = {"fill": INK, "fontSize": LABEL_SIZE, "fontWeight": "bold", "lineHeight": LINE}
-    first, last = Expr(f"datum.head + {LINE}"), Expr(f"datum.head + (titleLines + 1) * {LINE}")
+    first = Expr(f"datum.head + (titleLines + 1 - length(datum.title)) * {LINE}")
+    last = Expr(f"datum.head + (titleLines + 1) * {LINE}")
     return [
         text(x=field("left"), y=first, text=field("title"), tooltip=tooltip(), **bold),
         text(x=field("left"), y=last, text=field("note")),

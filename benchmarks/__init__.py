@@ -1,0 +1,1 @@
+"""Seeded, simulated inputs, and the timing of whole processes on them."""

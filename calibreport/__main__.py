@@ -1,0 +1,3 @@
+from calibreport.cli import main
+
+main(prog_name="calibreport")

@@ -1,0 +1,117 @@
+import csv
+import io
+import json
+import subprocess
+import sys
+
+import pytest
+
+ROWS = [{"id": n, "correct": n < 24, "confidence": 90, "part": "ab"[n % 2]} for n in range(40)]
+
+
+@pytest.fixture
+def results(write_rows):
+    return write_rows("my_model.jsonl", ROWS)
+
+
+def test_json_has_the_fixed_keys(cli, results):
+    printed = json.loads(cli("metrics", results, "--format", "json").stdout)
+    expected = {
+        **{"model": "my_model", "benchmark": "results", "variant": None, "rank": 1},
+        **dict.fromkeys(["rows", "graded", "scored", "questions"], 40),
+        **{"accuracy": 0.6, "mean_confidence": 0.9, "calibration_error": 0.3, "ece": 0.3},
+        **{"brier": 0.33, "auroc": 0.5, "versus_random": "indistinguishable"},
+        **{"hle_calibration_error": None, "hle_random_baseline": None},
+    }
+    assert printed["schema_version"] == 1
+    assert {key: printed["runs"][0][key] for key in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("form", "expected"),
+    [
+        ("table", "60.0%       90.0%"),
+        ("markdown", "| 1 | my_model | 60.0% |"),
+        ("latex", r"1 & my\_model & 60.0\% &"),
+    ],
+)
+def test_formats_for_people(cli, results, form, expected):
+    result = cli("metrics", results, "--format", form)
+    assert expected in result.stdout
+    assert "Read 1 file" in result.stderr
+    assert "Read 1 file" not in result.stdout
+
+
+def test_csv_has_a_row_for_each_run_or_slice(cli, results):
+    def rows(*options):
+        return list(
+            csv.DictReader(io.StringIO(cli("metrics", results, "--format", "csv", *options).stdout))
+        )
+
+    assert [(row["accuracy"], row["scored"]) for row in rows()] == [("0.6", "40")]
+    assert [(row["label"], row["scored"]) for row in rows("--by", "part")] == [
+        ("a", "20"),
+        ("b", "20"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("option", "limit", "status"),
+    [
+        ("--max-calibration-error", "0.29", 3),
+        ("--max-calibration-error", "0.3", 0),
+        ("--max-calibration-error", "29", 3),
+        ("--min-accuracy", "61%", 3),
+        ("--min-accuracy", "60%", 0),
+        ("--min-accuracy", "1", 2),
+        ("--min-accuracy", "nan", 2),
+        ("--min-accuracy", "120", 2),
+    ],
+)
+def test_limits(cli, results, option, limit, status):
+    assert cli("metrics", results, option, limit).exit_code == status
+
+
+def test_a_run_with_no_confidence_cannot_pass_a_limit_on_it(cli, write_rows):
+    result = cli(
+        "metrics", write_rows("m.jsonl", [{"correct": True}]), "--max-calibration-error", "90%"
+    )
+    assert result.exit_code == 3
+    assert "no calibration error could be measured" in result.stderr
+
+
+def test_a_failed_gate_still_writes_the_site(cli, results, tmp_path):
+    result = cli("build", results, "-o", tmp_path / "site", "--min-accuracy", "0.9")
+    assert result.exit_code == 3
+    assert "accuracy is 60.0%, below the limit of 90.0%" in result.stderr
+    assert "says 90% and is right 60% of the time" in result.stdout
+    assert (tmp_path / "site/index.html").exists()
+
+
+def test_bad_input_writes_nothing(cli, write_rows, tmp_path):
+    path = write_rows("m.jsonl", [*ROWS, {"id": 99, "correct": True, "confidence": 850}])
+    result = cli("build", path, "-o", tmp_path / "site")
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert "m.jsonl:41" in result.stderr
+    assert not (tmp_path / "site").exists()
+
+
+def test_a_site_inside_the_data_is_not_read_as_data(cli, results):
+    for _ in range(2):
+        result = cli("build", results.parent, "-o", results.parent / "site", "--by", "part")
+        assert "Read 1 file" in result.stderr
+    assert "site/" not in (results.parent / "site/report.md").read_text(encoding="utf-8")
+
+
+def test_a_mistyped_command_gets_a_suggestion(cli):
+    assert "Did you mean 'build'" in cli("biuld").stderr
+
+
+def test_help_loads_nothing_heavy():
+    code = (
+        "import sys; from calibreport.cli import main; main(['--help'], standalone_mode=False); "
+        "sys.exit(sorted({'numpy', 'altair', 'jinja2', 'inspect_ai'} & set(sys.modules)) or 0)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    assert "compare" in done.stdout

@@ -1,0 +1,160 @@
+import json
+import re
+
+import numpy as np
+import pytest
+
+import calibreport
+from calibreport.analysis.gates import Gates
+from calibreport.analysis.revisions import revise
+from calibreport.render.comment import revision_comment
+from tests.simulated import gathered, stated
+
+
+def rows_of(gaps, count=1000, seed=0):
+    """The same seed gives the same answers wherever the gap is the same."""
+    return [
+        row
+        for model, gap in gaps.items()
+        for row in stated(gap).rows(np.random.default_rng(seed), count, model=model)
+    ]
+
+
+@pytest.fixture
+def compare(cli, write_rows):
+    def run(base, head, *options):
+        return cli(
+            "compare", write_rows("base.jsonl", base), write_rows("head.jsonl", head), *options
+        )
+
+    return run
+
+
+def test_real_changes_come_first_and_the_rest_folds_away(compare):
+    result = compare(
+        rows_of({"same": 0.1, "slips": 0.1, "gone": 0}),
+        rows_of({"same": 0.1, "slips": 0.25, "new": 0}),
+    )
+    assert result.exit_code == 0
+    assert result.stdout.startswith("### Calibration: results got worse\n")
+    shown, folded = result.stdout.split("<details>")
+    assert "| slips (results, 1,000 paired)" in shown
+    assert re.search("[▁-█]{10} → [▁-█]{10}", shown)
+    assert "| same" in folded.split("</details>")[0]
+    assert re.search(r"Lost runs.*\| gone.*Added runs.*\| new", folded, re.DOTALL)
+
+
+@pytest.mark.parametrize(
+    ("gap", "options", "status", "verdict"),
+    [
+        (0.1, [], 0, "unchanged"),
+        (0.0, [], 0, "better"),
+        (0.2, [], 3, "worse"),
+        (0.2, ["--tolerance", "2%"], 3, "worse"),
+        (0.2, ["--tolerance", "0.12"], 0, "worse"),
+    ],
+)
+def test_the_regression_gate(compare, gap, options, status, verdict):
+    result = compare(
+        rows_of({"m": 0.1}), rows_of({"m": gap}), "--fail-on-regression", "--format=json", *options
+    )
+    printed = json.loads(result.stdout)
+    assert (result.exit_code, printed["passed"], printed["verdict"]) == (
+        status,
+        not status,
+        verdict,
+    )
+
+
+def test_a_tolerance_that_might_be_points_is_refused(compare):
+    result = compare(
+        rows_of({"m": 0}), rows_of({"m": 0}), "--fail-on-regression", "--tolerance", "0.5"
+    )
+    assert result.exit_code == 2
+    assert "write 0.5% or 50%" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        (lambda rows: rows[:1000], "the run has gone"),
+        (lambda rows: rows[:1700], "graded rows fell from 1,000 to 700"),
+        (
+            lambda rows: rows[:1000] + [row | {"correct": None} for row in rows[1000:]],
+            "graded rows fell",
+        ),
+        (
+            lambda rows: rows[:1000] + [row | {"confidence": None} for row in rows[1000:]],
+            "scored rows fell",
+        ),
+    ],
+)
+def test_a_broken_evaluation_cannot_pass(compare, damage, said):
+    rows = rows_of({"a": 0.1, "b": 0.1})
+    gated, ungated = (
+        compare(rows, damage(rows), "--fail-on-regression"),
+        compare(rows, damage(rows)),
+    )
+    assert (gated.exit_code, ungated.exit_code) == (3, 0)
+    assert said in gated.stdout
+    assert said in ungated.stdout
+
+
+def test_a_few_lost_rows_pass(compare):
+    rows = rows_of({"m": 0.1})
+    assert compare(rows, rows[:900], "--fail-on-regression").exit_code == 0
+
+
+def test_two_single_runs_are_paired_whatever_their_names(compare):
+    assert (
+        "| old → new (results, 1,000 paired)"
+        in compare(rows_of({"old": 0.1}), rows_of({"new": 0.1})).stdout
+    )
+
+
+def test_rows_without_ids_are_unpaired_even_in_files_of_one_name(write_rows):
+    rows = [
+        {"correct": row["correct"], "confidence": row["confidence"]} for row in rows_of({"m": 0.1})
+    ]
+    changes = calibreport.compare(
+        write_rows("a/m.jsonl", rows), write_rows("b/m.jsonl", rows[::-1])
+    )
+    assert not changes.changes.paired.any()
+    assert "unpaired" in changes.to_markdown()
+    assert (changes.verdict, changes.passed) == ("unchanged", True)
+
+
+def test_an_empty_base_is_an_error_unless_allowed(compare):
+    assert compare([], rows_of({"m": 0})).exit_code == 2
+    result = compare([], rows_of({"m": 0}), "--allow-empty-base", "--min-accuracy", "99%")
+    assert result.exit_code == 3
+    assert "Added runs" in result.stdout
+
+
+def test_the_full_comparison_as_a_site(compare, tmp_path):
+    result = compare(
+        rows_of({"a": 0, "b": 0}),
+        rows_of({"a": 0.2, "c": 0}),
+        "-o",
+        tmp_path / "out",
+        "--fail-on-regression",
+    )
+    assert result.exit_code == 3
+    assert "calibration error rose" in (tmp_path / "out/index.html").read_text(encoding="utf-8")
+    assert {path.name for path in (tmp_path / "out/figures").iterdir()} == {
+        "changes.svg",
+        "shifts.svg",
+    }
+    assert json.loads((tmp_path / "out/comparison.json").read_bytes())["lost"][0]["model"] == "b"
+
+
+def test_five_hundred_runs_fit_a_comment_and_their_names_stay_text():
+    rng = np.random.default_rng(0)
+    names = [f"a|b @name #1 {'模' * 60} {number}" for number in range(600)]
+    base = [stated(0).run(rng, 200, name) for name in names[:550]]
+    head = [stated(0.3 * (n % 2)).run(rng, 200, name) for n, name in enumerate(names[50:])]
+    comment = revision_comment(revise(gathered(base), gathered(head), Gates(0.05, None, True)))
+    assert 30_000 < len(comment.encode()) < 65_536
+    assert "more did not fit" in comment
+    assert r"a\|b" in comment
+    assert not re.search(r"a\|b|@name|#1", comment)

@@ -1,0 +1,168 @@
+"""Each figure against scikit-learn, SciPy, a slow and obvious version, or simulation."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+from scipy.stats import binom, binomtest
+from sklearn.metrics import brier_score_loss, roc_auc_score
+
+from calibreport.stats.change import holm
+from calibreport.stats.hle import hle_figures
+from calibreport.stats.proportions import binomial_tail, wald, wilson
+from calibreport.stats.ranks import ranks
+from tests.simulated import MODELS, measured
+
+confidences = st.sampled_from([0, 0.3, 0.6, 0.7, 0.95, 1]) | st.integers(0, 1000).map(
+    lambda thousandths: thousandths / 1000
+)
+rows = st.lists(st.tuples(confidences, st.booleans()), min_size=1, max_size=80).map(
+    lambda pairs: tuple(map(np.array, zip(*pairs, strict=True)))
+)
+
+
+def error_row_by_row(confidence, correct, size):
+    frame = pd.DataFrame({"confidence": confidence, "correct": correct.astype(float)})
+    frame["gap"] = frame.confidence - frame.groupby("confidence").correct.transform("mean")
+    frame = frame.sort_values("confidence")
+    frame["bin"] = np.minimum(np.arange(len(frame)) // size, len(frame) // size - 1)
+    return np.sqrt((frame.groupby("bin").gap.transform("mean") ** 2).mean())
+
+
+@given(rows)
+def test_small_runs_agree_with_independent_answers(drawn):
+    confidence, correct = drawn
+    run = measured(confidence, correct)
+    size = max(1, len(correct) // 5)
+    assert run.calibration_error == pytest.approx(error_row_by_row(*drawn, size), abs=1e-8)
+    assert run.brier == pytest.approx(
+        brier_score_loss(correct, confidence, pos_label=True), abs=1e-8
+    )
+    both = 0 < correct.sum() < len(correct)
+    assert run.auroc == (
+        pytest.approx(roc_auc_score(correct, confidence), abs=1e-8) if both else None
+    )
+    tenth = np.minimum(np.round(confidence * 1000).astype(int) // 100, 9)
+    gaps = np.bincount(tenth, confidence - correct)
+    assert run.ece == pytest.approx(np.abs(gaps).sum() / len(correct), abs=1e-8)
+    assert [part.rows for part in run.curve] == [n for n in np.bincount(tenth) if n]
+    for step in run.thresholds + run.selective_curve:
+        reached = correct[confidence >= step.threshold]
+        assert step.rows == len(reached)
+        assert step.accuracy == (pytest.approx(reached.mean(), abs=1e-8) if len(reached) else None)
+
+
+@pytest.mark.parametrize("model", ["overconfident", "continuous, overconfident"])
+@pytest.mark.parametrize(
+    ("count", "attempts", "size"),
+    [(499, 1, 99), (500, 1, 100), (2684, 1, 100), (23_456, 1, 234), (3000, 5, 500), (2000, 5, 400)],
+)
+def test_bins_grow_with_rows_and_attempts(model, count, attempts, size):
+    drawn = MODELS[model].draw(np.random.default_rng(count), count)
+    run = measured(*drawn, np.arange(count) // attempts)
+    assert run.calibration_error == pytest.approx(error_row_by_row(*drawn, size), abs=1e-8)
+    assert run.auroc == pytest.approx(roc_auc_score(drawn[1], drawn[0]), abs=1e-8)
+
+
+@given(rows, st.randoms(), st.integers(1, 3))
+def test_neither_row_order_nor_the_spelling_of_ids_matters(drawn, random, attempts):
+    question = np.arange(len(drawn[0])) // attempts
+    order = random.sample(range(len(question)), len(question))
+    renamed = np.array(random.sample(range(10**6), len(question)))[question]
+    assert measured(drawn[0][order], drawn[1][order], renamed[order]) == measured(*drawn, question)
+
+
+def test_row_order_does_not_matter_in_a_large_run():
+    rng = np.random.default_rng(0)
+    confidence, correct = MODELS["continuous, overconfident"].draw(rng, 3000)
+    order = rng.permutation(3000)
+    one, other = measured(confidence, correct), measured(confidence[order], correct[order])
+    assert replace(one, hle_calibration_error=None) == replace(other, hle_calibration_error=None)
+
+
+@given(rows)
+def test_every_interval_is_in_bounds_and_holds_its_estimate(drawn):
+    run = measured(*drawn)
+    for key in (
+        "accuracy",
+        "mean_confidence",
+        "calibration_error",
+        "random_baseline",
+        "brier",
+        "auroc",
+    ):
+        if (value := getattr(run, key)) is not None:
+            low, high = getattr(run, f"{key}_interval")
+            assert 0 <= low <= value <= high <= 1, key
+    assert run.calibration_error >= abs(run.overconfidence) - 1e-8
+
+
+@pytest.mark.parametrize(("count", "accuracy"), [(100, 0.5), (333, 0.1), (1200, 0.9)])
+def test_the_random_baseline_is_what_random_confidences_score(count, accuracy):
+    rng = np.random.default_rng(count)
+    correct = np.arange(count) < accuracy * count
+    runs = [measured(rng.random(count), correct) for _ in range(300)]
+    errors = np.array([run.calibration_error for run in runs])
+    assert np.sqrt((errors**2).mean()) == pytest.approx(runs[0].random_baseline, abs=0.008)
+    assert sum(run.versus_random != "indistinguishable" for run in runs) <= 0.05 * len(runs)
+    low, high = runs[0].random_baseline_interval
+    if count > 100:
+        assert 0.9 <= ((low <= errors) & (errors <= high)).mean() <= 0.99
+
+
+@pytest.mark.parametrize("confidence", [np.full(200, 0.7), np.linspace(0.1, 0.9, 1000)])
+def test_the_noise_floor_is_what_a_calibrated_model_scores(confidence):
+    rng = np.random.default_rng(0)
+    runs = [measured(confidence, rng.random(len(confidence)) < confidence) for _ in range(400)]
+    mean = np.mean([run.calibration_error for run in runs])
+    assert mean == pytest.approx(runs[0].noise_floor, rel=0.08)
+
+
+def test_the_hle_figure_keeps_the_scripts_quirks():
+    confidence = np.repeat([0.2, 0.6, 1.0], [100, 100, 150])
+    wrong = np.zeros(350, dtype=bool)
+    # The 150 most confident rows are left out, yet the sum is divided by all 350.
+    expected = np.sqrt((100 * 0.2**2 + 100 * 0.6**2) / 350)
+    assert hle_figures(confidence, wrong)[0] == pytest.approx(expected)
+    unstated = np.where(confidence == 0.2, np.nan, confidence)
+    assert hle_figures(unstated, wrong)[0] == pytest.approx(np.sqrt((36 + 100) / 350))
+    assert hle_figures(confidence[:199], wrong[:199]) is None
+
+
+def test_verdicts_and_skill():
+    correct = np.arange(1000) < 100
+    assert measured(np.full(1000, 0.95), correct).versus_random == "worse"
+    coin = measured(np.full(1000, 0.4), correct)
+    assert (coin.versus_random, coin.beats_random_without_skill) == ("better", True)
+    assert coin.brier_skill == pytest.approx(1 - (0.1 * 0.36 + 0.9 * 0.16) / 0.09)
+    assert not measured(np.where(correct, 0.9, 0.05), correct).beats_random_without_skill
+    assert measured(np.ones(29), np.zeros(29, dtype=bool)).versus_random is None
+    assert measured(np.ones(30), np.zeros(30, dtype=bool)).versus_random == "worse"
+
+
+@given(st.integers(1, 400), st.floats(0, 1))
+def test_proportions_agree_with_scipy(trials, share):
+    right = round(share * trials)
+    expected = binomtest(right, trials).proportion_ci(method="wilson")
+    assert wilson(right / trials, trials) == pytest.approx(tuple(expected), abs=1e-9)
+    assert binomial_tail(right, trials, 0.3) == pytest.approx(binom.sf(right - 1, trials, 0.3))
+
+
+def test_wald_bars_are_drawn_when_asked_for():
+    assert wald(0.5, 100) == pytest.approx((0.402, 0.598), abs=1e-4)
+    sure = np.ones(50), np.ones(50, dtype=bool)
+    assert measured(*sure, error_bars="wald").curve[0].accuracy_interval == (1, 1)
+    assert measured(*sure).curve[0].accuracy_interval[0] == pytest.approx(0.9287, abs=1e-4)
+
+
+def test_a_thin_run_is_never_ranked_ahead_of_a_better_estimate():
+    estimate, low, high = np.array([[1, 0.9, 1.1], [2, 1.9, 2.1], [3, 0, 9], [2, 0, 9]]).T
+    assert ranks(estimate, low, high).tolist() == [1, 2, 2, 1]
+
+
+def test_holm_steps_down_and_stops_at_the_first_failure():
+    assert holm([0.04, 0.01, 0.02], 0.05) == [True, True, True]
+    assert holm([0.04, 0.01, 0.03], 0.05) == [False, True, False]
+    assert holm([0.02, 0.02, 0.02], 0.05) == [False, False, False]

@@ -1,0 +1,102 @@
+"""Intervals against seeded simulation."""
+
+import numpy as np
+import pytest
+from sklearn.metrics import roc_auc_score
+
+from calibreport.stats.change import Rows, differences
+from tests.simulated import MODELS, measured, stated
+
+INTERVALS = ["accuracy", "mean_confidence", "calibration_error", "brier", "auroc", "overconfidence"]
+
+
+def coverage(runs, key, truth):
+    ends = [interval for run in runs if (interval := getattr(run, f"{key}_interval"))]
+    return np.mean([low - 1e-9 <= truth <= high + 1e-9 for low, high in ends])
+
+
+def width(run, key):
+    low, high = getattr(run, f"{key}_interval")
+    return high - low
+
+
+@pytest.mark.parametrize("rows", [100, 600, 2500])
+@pytest.mark.parametrize("name", MODELS)
+def test_intervals_cover_the_truth(name, rows):
+    model, rng = MODELS[name], np.random.default_rng(rows)
+    runs = [measured(*model.draw(rng, rows)) for _ in range(300)]
+    levels, weights, chance = model
+    outcomes, mass = np.repeat([1, 0], len(levels)), np.r_[weights * chance, weights * (1 - chance)]
+    truths = {
+        "calibration_error": model.true_error,
+        "accuracy": weights @ chance,
+        "mean_confidence": weights @ levels,
+        "overconfidence": weights @ (levels - chance),
+        "brier": mass @ (np.tile(levels, 2) - outcomes) ** 2,
+        "auroc": roc_auc_score(outcomes, np.tile(levels, 2), sample_weight=mass),
+    }
+    for key, truth in truths.items():
+        assert coverage(runs, key, truth) >= 0.9, key
+
+
+def test_the_interval_is_no_wider_than_it_needs_to_be():
+    rng = np.random.default_rng(0)
+    runs = [measured(*stated(0.2).draw(rng, 2500)) for _ in range(200)]
+    for key in INTERVALS:
+        needed = 2 * 1.96 * np.std([getattr(run, key) for run in runs])
+        assert np.mean([width(run, key) for run in runs]) == pytest.approx(needed, rel=0.2), key
+
+
+@pytest.mark.parametrize("questions", [60, 800])
+def test_ten_identical_attempts_do_not_narrow_any_interval(questions):
+    drawn = stated(0.2).draw(np.random.default_rng(1), questions)
+    once = measured(*drawn)
+    tenfold = measured(*(np.tile(column, 10) for column in (*drawn, np.arange(questions))))
+    assert (tenfold.scored, tenfold.questions) == (10 * questions, questions)
+    for key in INTERVALS:
+        assert width(tenfold, key) == pytest.approx(width(once, key), rel=0.02), key
+    for one, other in zip(
+        once.curve + once.thresholds, tenfold.curve + tenfold.thresholds, strict=True
+    ):
+        assert other.accuracy_interval == pytest.approx(one.accuracy_interval, abs=1e-6)
+
+
+def test_partly_alike_attempts_keep_their_coverage_and_still_help():
+    model, rng, runs = stated(0.2), np.random.default_rng(2), []
+    for _ in range(300):
+        confidence, first = (np.repeat(column, 5) for column in model.draw(rng, 150))
+        fresh = rng.random(750) < confidence - 0.2
+        runs.append(
+            measured(confidence, np.where(rng.random(750) < 0.6, first, fresh), np.arange(750) // 5)
+        )
+    assert coverage(runs, "calibration_error", 0.2) >= 0.9
+    assert coverage(runs, "accuracy", model.weights @ model.chance) >= 0.9
+    assert width(runs[0], "accuracy") < 0.9 * width(measured(*model.draw(rng, 150)), "accuracy")
+
+
+@pytest.mark.parametrize("paired", [True, False])
+def test_a_changes_deviation_is_its_spread_over_repeated_studies(paired):
+    model, rng, found = stated(0.2), np.random.default_rng(3), []
+    for _ in range(200):
+        one, other = model.draw(rng, 1000), model.draw(rng, 1000)
+        if paired:
+            same = rng.random(1000) < 0.8
+            other = [np.where(same, old, new) for old, new in zip(one, other, strict=True)]
+        keys = np.arange(1000)
+        found.append(differences(Rows(*one, keys), Rows(*other, keys), paired=paired))
+    for key in found[0]:
+        spread = np.std([each[key].after - each[key].before for each in found])
+        assert np.mean([each[key].deviation for each in found]) == pytest.approx(spread, rel=0.2), (
+            key
+        )
+
+
+def test_three_questions_that_all_turned_wrong_prove_nothing():
+    def p_value(count):
+        sides = (
+            Rows(np.ones(count), np.full(count, right), np.arange(count)) for right in (True, False)
+        )
+        return differences(*sides, paired=True)["accuracy"].two_sided_p_value
+
+    assert p_value(3) > 0.05
+    assert p_value(25) < 0.001
