@@ -1,5 +1,8 @@
 """The errors that users see as a message and never as a traceback."""
 
+INTERRUPTED = 130
+"""The exit status after Ctrl-C, by the convention of shells."""
+
 
 class CalibreportError(Exception):
     """Work could not be done, for a reason that the message gives in full."""

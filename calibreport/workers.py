@@ -35,8 +35,9 @@ class Workers:
     """A pool whose processes start with their first task and end with the `with` block."""
 
     def __init__(self, count: int | None = None) -> None:
-        self.count = count or min(usable_cores(), MOST_WORKERS)
-        self._threads = ThreadPoolExecutor(self.count)
+        """By default, a worker for each core that the parent leaves free."""
+        spare_cores = min(usable_cores() - 1, MOST_WORKERS)
+        self._threads = ThreadPoolExecutor(count or max(spare_cores, 1))
         self._processes: dict[int, subprocess.Popen[bytes]] = {}
         self._lock = threading.Lock()
         self._closed = False
@@ -57,19 +58,6 @@ class Workers:
     def submit(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """Queue a call to a module-level function. Its arguments and result must pickle."""
         return self._threads.submit(self._call, (function, args, kwargs))
-
-    def share(self, function: Callable[[S], T], tasks: Sequence[S]) -> Iterator[tuple[int, T]]:
-        """Give each task's index and result. This process works too, from the last task down,
-        until it meets the workers coming up from the first."""
-        futures = [self.submit(function, task) for task in tasks[:-1]] if self.count > 1 else []
-        try:
-            for index in reversed(range(len(tasks))):
-                future = futures.pop() if index < len(futures) else None
-                taken = future and not future.cancel()
-                yield index, future.result() if future and taken else function(tasks[index])
-        finally:
-            for future in futures:
-                future.cancel()
 
     def _call(self, task: object) -> Any:
         process = self._own_process()
@@ -101,6 +89,27 @@ class Workers:
                     start_new_session=True,  # Ctrl-C is the parent's to handle.
                 )
             return self._processes[thread]
+
+
+def share(function: Callable[[S], T], tasks: Sequence[S], workers: Workers | None) -> Iterator[T]:
+    """Like `map`, with the tasks shared between the workers and this process."""
+    if not workers or usable_cores() == 1 or len(tasks) < 2:
+        yield from map(function, tasks)
+        return
+    waiting = {n: workers.submit(function, task) for n, task in enumerate(tasks) if n}
+    ready = {0: function(tasks[0])}
+    try:
+        for number in range(len(tasks)):
+            # Rather than wait for a worker, take over the next task that none has begun.
+            while number not in ready and not waiting[number].done():
+                if not (taken := next((n for n in waiting if waiting[n].cancel()), None)):
+                    break
+                del waiting[taken]
+                ready[taken] = function(tasks[taken])
+            yield ready.pop(number) if number in ready else waiting.pop(number).result()
+    finally:
+        for future in waiting.values():
+            future.cancel()
 
 
 def serve() -> None:

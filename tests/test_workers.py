@@ -13,14 +13,14 @@ from calibreport import CalibreportError
 from calibreport.analysis import spread
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
-from calibreport.workers import Workers
+from calibreport.workers import Workers, share
 from tests.simulated import gathered, stated
 
 
 def test_results_and_errors_come_back():
     with Workers(2) as workers:
         assert workers.submit(os.getpid).result() != os.getpid()
-        assert dict(workers.share(math.factorial, range(5))) == {0: 1, 1: 1, 2: 2, 3: 6, 4: 24}
+        assert list(share(math.factorial, range(5), workers)) == [1, 1, 2, 6, 24]
         with pytest.raises(ValueError, match="negative"):
             workers.submit(math.factorial, -1).result()
 

@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from calibreport.analysis.results import Benchmark, Comparison, Finding, Names, Run, Series
 from calibreport.analysis.run_findings import run_findings
 from calibreport.analysis.variant_findings import variant_findings
-from calibreport.analysis.wording import count, listing, span, too_close, with_interval
+from calibreport.analysis.wording import listing, span, too_close, with_interval
+from calibreport.read.text import counted
 
 MOST_HEADLINES = 6
 
@@ -77,7 +78,7 @@ def _lowest_mean_error(overview: Sequence[Series]) -> Finding | None:
     (best, error, interval), *others = complete
     rivals = [series.label for series, _, (low, _) in others if low <= interval[1]]
     text = (
-        f"Averaged over the {count(len(best.runs), 'benchmark')}, {best.label} has the lowest "
+        f"Averaged over the {counted(len(best.runs), 'benchmark')}, {best.label} has the lowest "
         f"calibration error, {with_interval(error, interval)}"
     )
     if rivals:

@@ -16,7 +16,8 @@ from calibreport.analysis.selection import keep_common, overlap
 from calibreport.analysis.slice_findings import slice_findings
 from calibreport.analysis.spread import spread
 from calibreport.analysis.variants import variant_pairs
-from calibreport.read.answers import Answers, RunAnswers
+from calibreport.read.answers import OWN_OUTPUT, Answers, RunAnswers
+from calibreport.read.text import clean
 from calibreport.workers import Workers
 
 DEFAULT_TITLE = "Calibration report"
@@ -62,7 +63,7 @@ def analyse(answers: Answers, options: ReportOptions, workers: Workers | None = 
     )
     series = overview(benchmarks, names)
     return Report(
-        title=options.title or answers.presentation.title or DEFAULT_TITLE,
+        title=clean(options.title or "") or answers.presentation.title or DEFAULT_TITLE,
         notes=answers.presentation.notes,
         names=names,
         options=options,
@@ -70,7 +71,8 @@ def analyse(answers: Answers, options: ReportOptions, workers: Workers | None = 
         benchmarks=benchmarks,
         overview=series,
         sources=answers.sources,
-        passed_over=answers.passed_over,
+        # A site that lies among the data must not make the next build differ.
+        passed_over={path: why for path, why in answers.passed_over.items() if why != OWN_OUTPUT},
     )
 
 

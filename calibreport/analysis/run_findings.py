@@ -11,7 +11,8 @@ from calibreport.analysis.metrics import (
     Metric,
 )
 from calibreport.analysis.results import ENOUGH_ROWS, Finding, Run
-from calibreport.analysis.wording import count, is_or_are, listing, too_close, whole, with_interval
+from calibreport.analysis.wording import is_or_are, listing, too_close, whole, with_interval
+from calibreport.read.text import counted
 
 NOTABLE_GAP = 0.02
 NEAR_RANDOM = 0.05
@@ -152,7 +153,9 @@ def _margin(run: Run) -> float:
 
 
 def _share(some: Sequence[Run], runs: Sequence[Run]) -> str:
-    everyone = count(len(runs), "model" if len({run.model for run in runs}) == len(runs) else "run")
+    everyone = counted(
+        len(runs), "model" if len({run.model for run in runs}) == len(runs) else "run"
+    )
     if len(some) < len(runs):
         return f"{len(some)} of {everyone}"
     return everyone.replace("2", "both") if len(runs) == 2 else f"all {everyone}"

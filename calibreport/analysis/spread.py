@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from calibreport.progress import progress
 from calibreport.read.answers import RunAnswers
-from calibreport.workers import Workers
+from calibreport.workers import Workers, share
 
 T = TypeVar("T")
 Task = tuple[RunAnswers, *tuple[Any, ...]]
@@ -34,15 +34,12 @@ def spread(
     apply = partial(_apply, function)
     largest = max((len(task[0].grade) for task in tasks), default=0)
     is_shared = work >= _SHARED_FROM_ROWS and largest <= _LARGEST_SHARED_RUN
-    done = (
-        workers.share(apply, batches) if workers and is_shared else enumerate(map(apply, batches))
-    )
-    results = {}
+    results: list[T] = []
     with progress(label, len(tasks), "run") as advance:
-        for index, batch in done:
-            results[index] = batch
+        for batch in share(apply, batches, workers if is_shared else None):
+            results += batch
             advance(len(batch))
-    return [result for index in range(len(batches)) for result in results[index]]
+    return results
 
 
 def _work(answers: RunAnswers) -> int:

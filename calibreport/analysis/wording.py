@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from calibreport.read.text import counted
 from calibreport.stats.sample import Interval
 
 
@@ -31,10 +32,6 @@ def with_interval(value: float, interval: Interval) -> str:
     return f"{middle} (95% interval {low} to {high})"
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}" + ("" if number == 1 else "s")
-
-
 def listing(items: Sequence[str], most: int = 3, joiner: str = "and") -> str:
     """
     >>> listing(["a", "b"]), listing(list("abcde"), most=2)
@@ -51,5 +48,5 @@ def is_or_are(items: Sequence[object]) -> str:
 
 
 def too_close(rivals: Sequence[str]) -> str:
-    who = listing(rivals) if len(rivals) <= 2 else count(len(rivals), "other")
+    who = listing(rivals) if len(rivals) <= 2 else counted(len(rivals), "other")
     return f"{who} {is_or_are(rivals)} too close to tell apart from it"

@@ -87,12 +87,19 @@ def check(source: "Results", **reading: Any) -> Check:
 
 
 def convert(
-    source: "Results", output: "PathLike", *, keep: Sequence[str] = (), **reading: Any
+    source: "Results",
+    output: "PathLike",
+    *,
+    keep: Sequence[str] = (),
+    force: bool = False,
+    **reading: Any,
 ) -> list[Path]:
     """Write small native JSONL with no question or reply text, and give the files' paths."""
     from calibreport.read.convert import convert_files
 
-    return convert_files(source, output, ReadOptions.from_keywords(**reading), keep=keep)
+    return convert_files(
+        source, output, ReadOptions.from_keywords(**reading), keep=keep, force=force
+    )
 
 
 def _plan(source: "Results", keywords: dict[str, Any]) -> Callable[[], "Report"]:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from calibreport.analysis.gates import Gates
 from calibreport.analysis.options import ReportOptions
+from calibreport.folder import write_site
 from calibreport.read.options import ReadOptions
 from calibreport.render.renderer import Renderer
 from calibreport.workers import Workers
@@ -42,11 +43,10 @@ def build_site(make_report: Callable[[], "Report"], output: Path, *, force: bool
     with Renderer() as renderer:
         report = make_report()
 
-        from calibreport.render.folder import write_folder
         from calibreport.render.site import report_site
 
         files = report_site(report, renderer)
-    write_folder(output, files, force=force)
+    write_site(output, files, force=force)
     return report
 
 
@@ -76,8 +76,7 @@ def compare_results(
                 before = Answers(runs=(), sources=())
             revision = revise(before, read_answers(head, reading, workers=workers), gates, workers)
         if output and renderer:
-            from calibreport.render.folder import write_folder
             from calibreport.render.site import revision_site
 
-            write_folder(output, revision_site(revision, renderer), force=force)
+            write_site(output, revision_site(revision, renderer), force=force)
     return revision

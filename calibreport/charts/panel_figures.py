@@ -9,7 +9,7 @@ from calibreport.analysis.metrics import (
     MEAN_CONFIDENCE,
 )
 from calibreport.analysis.results import Benchmark, Comparison, Report, Run, Series
-from calibreport.analysis.wording import count, whole
+from calibreport.analysis.wording import whole
 from calibreport.charts.drawings import panels
 from calibreport.charts.figure import Drawing, Figure, Row
 from calibreport.charts.parts import ceiling, entry, key_width, shape, short
@@ -24,6 +24,7 @@ from calibreport.charts.theme import (
     text_width,
     two_lines,
 )
+from calibreport.read.text import counted
 
 DASHES = "M-1.3,0h1M0.3,0h1"
 
@@ -57,7 +58,7 @@ class PanelFigures:
         runs, least = benchmark.scored_runs, self._report.options.min_bin
         key = [entry("Perfect calibration", GUIDE, DASHES, 150)]
         if any(part.rows < least for run in runs for part in run.curve):
-            key.append(entry(f"Under {count(least, 'answer')}") | {"fill": PAPER})
+            key.append(entry(f"Under {counted(least, 'answer')}") | {"fill": PAPER})
         return self._panel_figure(panels.curves, runs, list(map(_curve, runs)), key, minBin=least)
 
     def overlay(self, runs: Sequence[Run]) -> Figure:

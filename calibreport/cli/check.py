@@ -1,17 +1,18 @@
-"""`calibreport check`"""
+"""`calibreport check`: how each file was understood, and every fault."""
 
 from pathlib import Path
 
 import click
 
 from calibreport.cli.reading import describe_fields, describe_rows, reading_options
+from calibreport.cli.shared import paths_argument
 from calibreport.errors import InputError
 from calibreport.read.options import ReadOptions
 from calibreport.read.text import counted
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@paths_argument
 @reading_options
 def check(paths: tuple[Path, ...], reading: ReadOptions) -> None:
     """Show how each file is understood, and every fault."""

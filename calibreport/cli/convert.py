@@ -1,15 +1,16 @@
-"""`calibreport convert`"""
+"""`calibreport convert`: any source as native rows."""
 
 from pathlib import Path
 
 import click
 
 from calibreport.cli.reading import reading_options
+from calibreport.cli.shared import force_option, paths_argument
 from calibreport.read.options import ReadOptions
 
 
 @click.command()
-@click.argument("paths", nargs=-1, required=True, type=click.Path(path_type=Path))
+@paths_argument
 @click.option(
     "-o",
     "--output",
@@ -19,12 +20,13 @@ from calibreport.read.options import ReadOptions
     help="The folder to write to.",
 )
 @click.option("--keep", multiple=True, metavar="FIELD", help="Also write this field, for --by.")
+@force_option
 @reading_options
 def convert(
-    paths: tuple[Path, ...], output: Path, keep: tuple[str, ...], reading: ReadOptions
+    paths: tuple[Path, ...], output: Path, keep: tuple[str, ...], force: bool, reading: ReadOptions
 ) -> None:
     """Write results as small JSONL with no question or reply text, fit to commit."""
     from calibreport.read.convert import convert_files
 
-    for path in convert_files(paths, output, reading, keep=keep):
+    for path in convert_files(paths, output, reading, keep=keep, force=force):
         click.echo(click.format_filename(path))

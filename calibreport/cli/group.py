@@ -13,9 +13,7 @@ from calibreport.cli.compare import compare
 from calibreport.cli.convert import convert
 from calibreport.cli.metrics import metrics
 from calibreport.cli.run import run
-from calibreport.errors import CalibreportError
-
-INTERRUPTED = 130
+from calibreport.errors import INTERRUPTED, CalibreportError
 
 
 class Commands(click.Group):

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from calibreport.cli.group import INTERRUPTED
-from calibreport.errors import CalibreportError, InputError
+from calibreport.errors import INTERRUPTED, CalibreportError, InputError
 
 if TYPE_CHECKING:
     from calibreport.elicit.experiment import Outcome

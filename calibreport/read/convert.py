@@ -1,12 +1,9 @@
 """Write any results as small native JSONL, with no question or reply text."""
 
 import hashlib
-import json
 import re
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -14,7 +11,8 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from calibreport.errors import CalibreportError, InputError
+from calibreport.errors import InputError
+from calibreport.folder import CONVERSION_MANIFEST, write_files
 from calibreport.read.answers import RunName
 from calibreport.read.cells import publishable_id
 from calibreport.read.grades import PRESUMED_WRONG
@@ -30,8 +28,6 @@ from calibreport.read.schedule import collector_paused
 from calibreport.read.text import as_text, clean, did_you_mean, quoted
 from calibreport.workers import Workers
 
-MANIFEST = ".calibreport-convert.json"
-
 _GRADES = np.array([None, True, False, "not_attempted", PRESUMED_WRONG], object)
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _BATCH_ROWS = 50_000
@@ -43,10 +39,11 @@ def convert_files(
     options: ReadOptions = NO_OPTIONS,
     *,
     keep: Sequence[str] = (),
+    force: bool = False,
 ) -> list[Path]:
     """Write one file for each run under `output`, and give their paths.
 
-    Only native fields and those in `keep` are written. A file that is already there is
+    Only native fields and those in `keep` are written. Without `force`, a file is
     replaced only if an earlier conversion wrote it and it has not been edited since.
     """
     folder, keep = Path(output), [keep] if isinstance(keep, str) else list(keep)
@@ -57,26 +54,14 @@ def convert_files(
     reading.raise_faults()
     runs = reading.assembly.runs
     names = _file_names([run.name for run in runs])
-    try:
-        manifest = _read_manifest(folder)
-        _check_way_is_clear(folder, names, manifest, reading)
-        with collector_paused():
-            cells = _Cells(reading, keep)
-            folder.mkdir(parents=True, exist_ok=True)
-            # Nothing is replaced until everything has been written.
-            with tempfile.TemporaryDirectory(prefix=".converting-", dir=folder) as scratch:
-                for number, (name, run) in enumerate(zip(names, runs, strict=True)):
-                    with Path(scratch, str(number)).open("wb") as stream:
-                        stream.writelines(_lines(run, cells))
-                    manifest[name] = _digest(Path(scratch, str(number)))
-                Path(scratch, str(len(names))).write_text(json.dumps(manifest, indent=1) + "\n")
-                for number, name in enumerate([*names, MANIFEST]):
-                    (folder / name).parent.mkdir(exist_ok=True)
-                    Path(scratch, str(number)).replace(folder / name)
-    except OSError as error:
-        raise CalibreportError(
-            f"Could not write to {clean(str(folder))}: {error.strerror}."
-        ) from None
+    inputs = {file.path.resolve() for file in reading.files}
+    for path in (folder / name for name in names):
+        if path.resolve() in inputs:
+            raise InputError(f"{clean(str(path))} is one of the inputs. Choose another -o.")
+    with collector_paused():
+        cells = _Cells(reading, keep)
+        files = {name: _lines(run, cells) for name, run in zip(names, runs, strict=True)}
+        write_files(folder, files, CONVERSION_MANIFEST, prune=False, force=force)
     return [folder / name for name in names]
 
 
@@ -97,34 +82,6 @@ def _file_names(runs: Sequence[RunName]) -> list[str]:
         taken.add(name.lower())
         names.append(f"{name}.jsonl")
     return names
-
-
-def _digest(path: Path) -> str:
-    with path.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
-def _read_manifest(folder: Path) -> dict[str, str]:
-    with suppress(OSError, ValueError, msgspec.DecodeError):
-        return msgspec.json.decode((folder / MANIFEST).read_bytes(), type=dict[str, str])
-    return {}
-
-
-def _check_way_is_clear(
-    folder: Path, names: list[str], manifest: dict[str, str], reading: Reading
-) -> None:
-    inputs = {file.path.resolve() for file in reading.files}
-    for name in names:
-        path = folder / name
-        if path.resolve() in inputs:
-            cause = "is one of the inputs"
-        elif any(parent.exists() and not parent.is_dir() for parent in (folder, path.parent)):
-            cause = "needs a folder where there is a file"
-        elif path.exists() and (not path.is_file() or _digest(path) != manifest.get(name)):
-            cause = "is already there, and is not as convert wrote it"
-        else:
-            continue
-        raise InputError(f"{clean(str(path))} {cause}. Move it, or choose another folder with -o.")
 
 
 class _Cells:

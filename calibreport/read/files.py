@@ -1,22 +1,20 @@
 """Find the files under the paths given, each with the options that apply to it."""
 
-import json
 import os
 import stat
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import reduce
 from pathlib import Path
 
 from calibreport.errors import InputError
+from calibreport.folder import CONVERSION_MANIFEST, SITE_MANIFEST, read_manifest
+from calibreport.read.answers import OWN_OUTPUT
 from calibreport.read.config import CONFIG_NAME, Config, load_config
 from calibreport.read.inputs import Input
 from calibreport.read.options import NO_OPTIONS, ReadOptions
 from calibreport.read.text import clean
 
-SITE_MANIFEST = ".calibreport.json"
-OWN_OUTPUT = "calibreport's own output"
 _NOT_DATA = frozenset(
     {".md", ".rst", ".html", ".svg", ".xml", ".tex", ".pdf", ".png", ".jpg", ".css", ".lock"}
     | {".py", ".pyc", ".ipynb", ".r", ".js", ".sh", ".toml", ".yaml", ".yml", ".ini", ".bak"}
@@ -83,7 +81,7 @@ class _Finder:
             options = self._options_for(name)
             self.found.inputs.append(Input(path, clean(name), options, status.st_size, is_named))
         elif stat.S_ISDIR(status.st_mode):
-            own = own.union(_site_files(path))
+            own = own.union(path / each for each in read_manifest(path / SITE_MANIFEST))
             for child in sorted(path.iterdir()):
                 if child.name != CONFIG_NAME:
                     self._visit(child, f"{name}/{child.name}".lstrip("/"), own)
@@ -108,16 +106,10 @@ class _Finder:
 
 
 def _reason_to_pass(path: Path, own: frozenset[Path]) -> str | None:
-    if path in own or path.name == SITE_MANIFEST:
+    if path in own or path.name in (SITE_MANIFEST, CONVERSION_MANIFEST):
         return OWN_OUTPUT
     if path.name.startswith((".", "~$", "__MACOSX", "__pycache__")):
         return "hidden"
     if (path.suffix.lower() in _NOT_DATA or path.name.endswith("~")) and not path.is_dir():
         return "not a format for results"
     return None
-
-
-def _site_files(folder: Path) -> Iterator[Path]:
-    with suppress(OSError, ValueError, LookupError, TypeError, RecursionError):
-        for name in json.loads((folder / SITE_MANIFEST).read_bytes())["files"]:
-            yield folder / name

@@ -4,6 +4,7 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from itertools import chain
 from typing import NamedTuple
 
 from calibreport.progress import progress
@@ -14,7 +15,7 @@ from calibreport.read.formats.registry import format_of
 from calibreport.read.inputs import DATA_SUFFIXES, Input, NotResultsError, UnreadableError
 from calibreport.read.scan import Scan, TooBrokenError
 from calibreport.read.settle import Settled, settle
-from calibreport.workers import Workers
+from calibreport.workers import Workers, share
 
 SPAN_BYTES = 16 * limits.MB
 BATCH_BYTES = 8 * limits.MB
@@ -59,25 +60,8 @@ class Reader:
 
     def _outcomes(self, tasks: list[Task], workers: Workers | None) -> Iterator[Outcome]:
         batches = list(_batches(tasks))
-        is_large = len(batches) > 1 and sum(task.cost for task in tasks) >= SHARED_FROM_BYTES
-        if not (workers and workers.count > 1 and is_large):
-            for batch in batches:
-                yield from self.run(batch)
-            return
-        waiting = {n: workers.submit(self.run, batch) for n, batch in enumerate(batches) if n}
-        ready = {0: self.run(batches[0])}
-        try:
-            for number in range(len(batches)):
-                # Rather than wait for a worker, take over the next batch that none has begun.
-                while number not in ready and not waiting[number].done():
-                    if not (taken := next((n for n in waiting if waiting[n].cancel()), None)):
-                        break
-                    del waiting[taken]
-                    ready[taken] = self.run(batches[taken])
-                yield from ready.pop(number) if number in ready else waiting.pop(number).result()
-        finally:
-            for future in waiting.values():
-                future.cancel()
+        is_large = sum(task.cost for task in tasks) >= SHARED_FROM_BYTES
+        return chain.from_iterable(share(self.run, batches, workers if is_large else None))
 
     def run(self, batch: list[Task]) -> list[Outcome]:
         # Once a large block has been freed, glibc keeps smaller ones for reuse. Otherwise it

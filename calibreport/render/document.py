@@ -9,6 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from calibreport.analysis import metrics, wording
 from calibreport.analysis.results import ENOUGH_ROWS
 from calibreport.charts.figure import MOST_ROWS, Figure
+from calibreport.read.text import counted
 from calibreport.render import change_tables, escape, tables
 from calibreport.render.blocks import Block, Fold, Heading, Notes, Picture
 from calibreport.render.renderer import Renderer
@@ -76,7 +77,7 @@ def _environment() -> Environment:
         "as_is": _AsIs,
     }
     environment.filters |= {
-        "count": wording.count,
+        "count": counted,
         "listing": wording.listing,
         "whole": wording.whole,
         "commas": "{:,}".format,

@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from calibreport.read.text import clean
+
 JOINER = "\u2060"
 
 _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=#]|(?<=\s)#+$")
@@ -17,20 +19,14 @@ _LATEX = str.maketrans(
 )
 
 
-def one_line(text: str) -> str:
-    if text.isprintable():
-        return text
-    return "".join(" " if unicodedata.category(c) in ("Cc", "Cs", "Zl", "Zp") else c for c in text)
-
-
 @lru_cache(maxsize=4096)
 def markdown(text: str) -> str:
-    escaped = _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", one_line(text).strip()))
+    escaped = _LIST_NUMBER.sub(r"\1\\\2", _MARKUP.sub(r"\\\g<0>", clean(text)))
     return _GITHUB_LINKS.sub(rf"\g<0>&#{ord(JOINER)};", escaped)
 
 
 def latex(text: str) -> str:
-    return one_line(text).translate(_LATEX)
+    return text.translate(_LATEX)
 
 
 def script(code: str) -> str:

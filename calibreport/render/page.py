@@ -86,7 +86,6 @@ def _environment() -> Environment:
     environment.filters["markdown"] = lambda text: Markup(
         parser.render(text).replace(escape.JOINER, "")
     )
-    environment.filters["one_line"] = escape.one_line
     return environment
 
 

@@ -9,14 +9,14 @@ def to_text(table: Table) -> str:
     columns: list[list[str]] = []
     for index, column in enumerate(table.columns):
         cells = [line.cells[index] for line in table.lines]
-        texts = [escape.one_line(text) for text in (column.label, *(c.text for c in cells))]
+        texts = [column.label, *(cell.text for cell in cells)]
         columns.append(_pad(texts, right=column.kind == "number"))
         if any(cell.detail for cell in cells):
             details = ["", *(f"({cell.detail})" if cell.detail else "" for cell in cells)]
             beside = zip(columns.pop(), _pad(details, right=False), strict=True)
             columns.append([f"{text} {detail}" for text, detail in beside])
     lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
-    return "\n".join([escape.one_line(table.title), *lines])
+    return "\n".join([table.title, *lines])
 
 
 def to_latex(table: Table) -> str:
@@ -29,7 +29,7 @@ def to_latex(table: Table) -> str:
     first, *rest = (" & ".join(map(escape.latex, row)) + r" \\" for row in [header, *body])
     alignment = "".join("r" if column.kind == "number" else "l" for column in table.columns)
     lines = [
-        f"% {escape.one_line(table.title)}",
+        f"% {table.title}",
         rf"\begin{{tabular}}{{{alignment}}}",
         *(r"\toprule", first, r"\midrule", *rest, r"\bottomrule"),
         r"\end{tabular}",

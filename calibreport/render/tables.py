@@ -15,8 +15,9 @@ from calibreport.analysis.metrics import (
 )
 from calibreport.analysis.results import Benchmark, Figures, Report, Run, Series, Threshold
 from calibreport.analysis.runs import THRESHOLDS
-from calibreport.analysis.wording import count, whole
+from calibreport.analysis.wording import whole
 from calibreport.read.answers import Source
+from calibreport.read.text import counted
 from calibreport.render.blocks import Cell, Column, Line, Table, Tone
 
 MOSTLY_SCORED = 0.9
@@ -212,7 +213,7 @@ def _over_or_under(run: Run) -> str:
 def _verdict(run: Run) -> Cell:
     if run.versus_random is None or run.random_margin is None:
         if run.scored:
-            return Cell("Too few to judge", f"only {count(run.scored, 'answer')}", tone="warn")
+            return Cell("Too few to judge", f"only {counted(run.scored, 'answer')}", tone="warn")
         return Cell("No confidence" if run.graded else "Nothing graded", tone="faint")
     word, tone = _VERDICTS[run.versus_random]
     margin = f"{CALIBRATION_ERROR.number(abs(run.random_margin))} "
@@ -224,7 +225,7 @@ def _coverage(run: Run) -> Cell:
     gaps = (run.rows - run.graded, "ungraded"), (run.graded - run.scored, "no confidence")
     details = [f"{rows:,} {cause}" for rows, cause in gaps if rows]
     if run.scored_questions < run.scored:
-        details.append(count(run.scored_questions, "question"))
+        details.append(counted(run.scored_questions, "question"))
     cell = Cell(f"{run.scored:,} of {run.rows:,}", ", ".join(details), run.scored)
     if run.scored >= MOSTLY_SCORED * run.rows:
         return cell
@@ -235,7 +236,7 @@ def _threshold(step: Threshold, least_rows: int) -> Cell:
     if step.accuracy is None:
         return Cell(ABSENT, "answers none", tone="faint")
     if step.rows < least_rows:
-        detail = f"only {count(step.rows, 'answer')}"
+        detail = f"only {counted(step.rows, 'answer')}"
         return Cell(ACCURACY.format(step.accuracy), detail, step.accuracy, "faint")
     share = whole(step.share) if step.share >= 0.005 else "under 1"
     return Cell(ACCURACY.format(step.accuracy), f"answers {share}%", step.accuracy)
@@ -246,7 +247,7 @@ def _shaded(figures: Figures | None, *, in_full: bool = False) -> Cell:
         return Cell(ABSENT, tone="faint")
     cell = _plain(figures, CALIBRATION_ERROR)
     if figures.versus_random is None:
-        return cell._replace(detail=f"only {count(figures.scored, 'answer')}", tone="faint")
+        return cell._replace(detail=f"only {counted(figures.scored, 'answer')}", tone="faint")
     detail = figures.says_and_scores.replace("%", "")
     if in_full:
         detail += f", AUROC {AUROC.format(figures.auroc)}, n = {figures.scored:,}"

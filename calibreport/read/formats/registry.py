@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Protocol
 
+from calibreport.read.answers import OWN_OUTPUT
 from calibreport.read.chunk import Chunk
-from calibreport.read.files import OWN_OUTPUT
 from calibreport.read.formats import (
     dataframe,
     delimited,
@@ -33,7 +33,8 @@ GENERIC: tuple[Format, ...] = (dataframe, parquet, workbook, jsonl, json_documen
 FORMATS: tuple[Format, ...] = (inspect_log, lm_eval, promptfoo, hle, *GENERIC)
 
 _OWN_METRICS = re.compile(
-    rb'\s*\{\s*"schema_version"\s*:.*"runs"\s*:|model,benchmark,variant,rows,graded,scored',
+    rb'\s*\{\s*"schema_version"\s*:.*"(?:runs|losses)"\s*:'
+    rb"|model,benchmark,variant,(?:field,label,)?rows,graded,scored",
     re.DOTALL,
 )
 

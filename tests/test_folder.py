@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 from calibreport import CalibreportError, InputError
-from calibreport.render.folder import MANIFEST, write_folder
+from calibreport.folder import SITE_MANIFEST as MANIFEST
+from calibreport.folder import write_site
 
 OLD = {"index.html": "old page", "report.md": "old\n", "figures/a.svg": "a", "figures/b.svg": "b"}
 NEW = {"index.html": "new page", "report.md": "new\n", "figures/b.svg": "B", "figures/c.svg": "C"}
@@ -19,14 +20,14 @@ def contents(folder):
 
 @pytest.fixture
 def site(tmp_path):
-    write_folder(tmp_path / "site", OLD)
+    write_site(tmp_path / "site", OLD)
     return tmp_path / "site"
 
 
 def test_only_our_own_stale_files_are_removed(site):
     (site / "CNAME").write_text("mine")
     (site / "figures/logo.svg").write_text("mine")
-    write_folder(site, NEW)
+    write_site(site, NEW)
     assert set(contents(site)) == {*NEW, MANIFEST, "CNAME", "figures/logo.svg"}
     assert contents(site)["figures/b.svg"] == "B"
 
@@ -36,24 +37,24 @@ def test_someone_elses_file_is_overwritten_only_by_force(site, name):
     (site / name).write_text("mine")
     before = contents(site)
     with pytest.raises(InputError, match=f"{name}.*--force"):
-        write_folder(site, NEW)
+        write_site(site, NEW)
     assert contents(site) == before
-    write_folder(site, NEW, force=True)
+    write_site(site, NEW, force=True)
     assert contents(site)[name].startswith(NEW[name])
 
 
 def test_a_stale_file_that_was_edited_is_kept(site):
     (site / "figures/a.svg").write_text("retouched")
-    write_folder(site, NEW)
+    write_site(site, NEW)
     assert contents(site)["figures/a.svg"] == "retouched"
 
 
 def test_a_checkout_with_windows_line_endings_and_an_older_page_is_still_ours(site):
     older = (site / "index.html").read_bytes()
-    write_folder(site, NEW)
+    write_site(site, NEW)
     (site / "index.html").write_bytes(older)
     (site / "report.md").write_bytes(b"new\r\n")
-    write_folder(site, OLD | {"index.html": "third"})
+    write_site(site, OLD | {"index.html": "third"})
     assert contents(site)["report.md"] == "old\n"
 
 
@@ -62,7 +63,7 @@ def test_a_manifest_cannot_reach_outside_its_folder(site):
     manifest = json.loads((site / MANIFEST).read_text())
     manifest["files"]["../outside.svg"] = manifest["files"]["figures/a.svg"]
     (site / MANIFEST).write_text(json.dumps(manifest))
-    write_folder(site, NEW)
+    write_site(site, NEW)
     assert (site.parent / "outside.svg").exists()
 
 
@@ -70,7 +71,7 @@ def test_a_manifest_cannot_reach_outside_its_folder(site):
 @pytest.mark.parametrize(
     ("method", "raised", "seen"),
     [
-        ("write_bytes", OSError(errno.ENOSPC, "No space left on device"), CalibreportError),
+        ("open", OSError(errno.ENOSPC, "No space left on device"), CalibreportError),
         ("rename", KeyboardInterrupt(), KeyboardInterrupt),
     ],
 )
@@ -79,18 +80,18 @@ def test_a_failure_at_any_point_leaves_the_old_site_whole(
 ):
     before, real, calls = contents(site), getattr(Path, method), iter(range(99))
 
-    def failing(*arguments):
-        if next(calls) == survivors:
+    def failing(path, *arguments, **keywords):
+        if (method == "rename" or arguments == ("wb",)) and next(calls) == survivors:
             raise raised
-        return real(*arguments)
+        return real(path, *arguments, **keywords)
 
     monkeypatch.setattr(Path, method, failing)
     with pytest.raises(seen):
-        write_folder(site, NEW)
+        write_site(site, NEW)
     assert contents(site) == before
 
 
 def test_a_file_in_the_folders_place_is_refused(tmp_path):
     (tmp_path / "site").write_text("mine")
     with pytest.raises(InputError, match="is a file"):
-        write_folder(tmp_path / "site", NEW, force=True)
+        write_site(tmp_path / "site", NEW, force=True)
