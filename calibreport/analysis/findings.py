@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from calibreport.analysis.results import Benchmark, Comparison, Finding, Names, Run, Series
 from calibreport.analysis.run_findings import run_findings
 from calibreport.analysis.variant_findings import variant_findings
-from calibreport.analysis.wording import listing, span, too_close, with_interval
+from calibreport.analysis.wording import is_or_are, listing, span, too_close, with_interval
 from calibreport.read.text import counted
 
 MOST_HEADLINES = 6
@@ -87,30 +87,30 @@ def _lowest_mean_error(overview: Sequence[Series]) -> Finding | None:
 
 
 def _difficulty(overview: Sequence[Series]) -> Finding | None:
-    moves = [(series, series.difficulty) for series in overview if series.difficulty]
+    moves = {series.label: series.difficulty for series in overview if series.difficulty}
+    falls = {label: move for label, move in moves.items() if move.confidence == "falls"}
+    steady = [label for label in moves if label not in falls]
     if not moves:
         return None
-    falls = [move for _, move in moves if move.confidence == "falls"]
-    others = [series.label for series, move in moves if move.confidence != "falls"]
-    distinct_models = len({series.model for series, _ in moves}) == len(moves)
-    noun = "model" if distinct_models else "run"
-    where = "on its hardest benchmark than on its easiest"
     if not falls:
-        who = f"{others[0]} is not" if len(moves) == 1 else f"No {noun} is"
-        return Finding("difficulty", f"{who} clearly less confident {where}.")
-    if len(moves) == 1:
-        text = f"{moves[0][0].label} is less confident {where}"
-    elif others:
-        text = f"Every {noun} but {listing(others)} is less confident {where}"
-    elif len({series.model for series, _ in moves}) < len({series.model for series in overview}):
-        text = f"Each {noun} that finds one benchmark harder is less confident {where}"
-    else:
-        text = f"Every {noun} is less confident {where}"
-    confidence = [move.confidence_drop for move in falls]
-    accuracy = [move.accuracy_drop for move in falls]
-    lags = all(move.confidence_drop < move.accuracy_drop / 1.5 for move in falls)
-    return Finding(
-        "difficulty",
-        f"{text}, {'but only ' if lags else ''}by {span((min(confidence), max(confidence)))} "
-        f"points where accuracy drops by {span((min(accuracy), max(accuracy)))}.",
+        return Finding("difficulty", f"{_less_confident(steady, 'not clearly ')}.")
+    text = _less_confident(list(falls))
+    if len(falls) == len(overview) > 1:
+        noun = "model" if len({series.model for series in overview}) == len(overview) else "run"
+        text = _less_confident([f"Every {noun}"])
+    confidence = [move.confidence_drop for move in falls.values()]
+    accuracy = [move.accuracy_drop for move in falls.values()]
+    lags = all(move.confidence_drop < move.accuracy_drop / 1.5 for move in falls.values())
+    text += (
+        f", {'but only ' if lags else ''}by {span((min(confidence), max(confidence)))} "
+        f"points where accuracy drops by {span((min(accuracy), max(accuracy)))}"
     )
+    if steady:
+        text += f"; {listing(steady, most=2)} {is_or_are(steady)} not"
+    return Finding("difficulty", f"{text}.")
+
+
+def _less_confident(labels: Sequence[str], how: str = "") -> str:
+    own = "its" if len(labels) == 1 else "their"
+    subject = f"{listing(labels, most=2)} {is_or_are(labels)}"
+    return f"{subject} {how}less confident on {own} hardest benchmark than on {own} easiest"

@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+from calibreport.analysis.options import share
 from calibreport.errors import InputError
-
-# Above this, a bare tolerance more likely means points (0.5) than a fraction (50 points).
-_LARGEST_BARE_TOLERANCE = 0.25
 
 
 @dataclass(frozen=True)
@@ -26,20 +24,7 @@ class Gates:
     @classmethod
     def parse(cls, *, fail_on_regression: bool = False, **limits: str | float | None) -> Self:
         """From limits as people write them: 0.15, 15 or "15%"."""
-        given = {name: _fraction(name, text) for name, text in limits.items() if text is not None}
+        given = {name: share(name, text) for name, text in limits.items() if text is not None}
+        if "tolerance" in given and not fail_on_regression:
+            raise InputError("--tolerance does nothing without --fail-on-regression. Add that.")
         return cls(fail_on_regression=fail_on_regression, **given)
-
-
-def _fraction(name: str, given: str | float) -> float:
-    text, option = str(given).strip(), "--" + name.replace("_", "-")
-    try:
-        number = float(text.removesuffix("%"))
-    except ValueError:
-        number = -1
-    if not 0 <= number <= 100:
-        raise InputError(f"{option} {text}: give a share from 0 to 100%, such as 0.15 or 15%.")
-    if text.endswith("%") or number > 1:
-        return number / 100
-    if number == 1 or (name == "tolerance" and number >= _LARGEST_BARE_TOLERANCE):
-        raise InputError(f"{option} {text} is ambiguous: write {text}% or {100 * number:g}%.")
-    return number

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from calibreport.analysis.metrics import ACCURACY, COMPARED
 from calibreport.analysis.results import Change, Comparison, Run, rounded, rounded_interval
-from calibreport.analysis.selection import among, graded_rows, scored_rows
+from calibreport.analysis.selection import among, graded_rows, scored_rows, take
 from calibreport.read.answers import RIGHT, RunAnswers
 from calibreport.stats.change import Difference, Rows, differences, holm
 from calibreport.stats.sample import Flags, distinct
@@ -55,22 +56,29 @@ def _contrast(
     before: RunAnswers, after: RunAnswers, usable: Callable[[RunAnswers], Flags], may_pair: bool
 ) -> Contrast:
     sides = [_rows(run, usable(run)) for run in (before, after)]
-    old, new = (distinct(side.keys) for side in sides)
-    if not len(old) or not len(new):
+    if not all(len(side.keys) for side in sides):
         return Contrast(0, {})
-    shared = old[among(old, new)]
+    shared, sizes = _shared(*sides)
     # A few shared questions would not speak for either run.
-    if not may_pair or len(shared) < _SHARE_TO_PAIR * min(len(old), len(new)):
+    if not may_pair or len(shared) < _SHARE_TO_PAIR * min(sizes):
         return Contrast(0, differences(*sides, paired=False))
-    if len(shared) < max(len(old), len(new)):
+    if len(shared) < max(sizes):
         sides = [_rows(run, usable(run) & among(run.question, shared)) for run in (before, after)]
     return Contrast(len(shared), differences(*sides, paired=True))
 
 
+def _shared(before: Rows, after: Rows) -> tuple[NDArray[np.uint64], tuple[int, int]]:
+    """The questions that both sides have, and the number that each has."""
+    old, new = distinct(before.keys), distinct(after.keys)
+    return take(old, among(old, new)), (len(old), len(new))
+
+
 def _rows(answers: RunAnswers, rows: Flags) -> Rows:
-    # Rows with no confidence come here only for their accuracy, which any value will serve.
-    confidence = np.nan_to_num(answers.confidence[rows], copy=False)
-    return Rows(confidence, answers.grade[rows] == RIGHT, answers.question[rows])
+    confidence = take(answers.confidence, rows)
+    if np.isnan(confidence).any():
+        # Such rows come here only for their accuracy, which any confidence will serve.
+        confidence = np.zeros(len(confidence))
+    return Rows(confidence, take(answers.grade, rows) == RIGHT, take(answers.question, rows))
 
 
 def _change(found: Difference) -> Change:

@@ -20,14 +20,33 @@ WEAK_AUROC = 0.6
 EVEN_SPREAD = 0.2
 """The largest share of answers that may have to move bins to make the histogram flat."""
 
+Share = Callable[[Sequence[Run]], str]
+"""Words for some of the runs, such as "3 of 4 models"."""
+
 
 def run_findings(runs: Sequence[Run]) -> list[Finding]:
     solid = [run for run in runs if run.scored_questions >= ENOUGH_ROWS]
-    rules = _against_random, _lowest_error, _overconfident, _underconfident, _separation
-    return [finding for rule in rules if solid and (finding := rule(solid))]
+    if not solid:
+        return []
+    noun = "model" if len({run.model for run in solid}) == len(solid) else "run"
+    everyone = counted(len(solid), noun) + " with enough answers" * (len(solid) < len(runs))
+
+    def share(some: Sequence[Run]) -> str:
+        if len(some) < len(solid):
+            return f"{len(some)} of {everyone}"
+        return everyone.replace("2", "both") if len(solid) == 2 else f"all {everyone}"
+
+    found = (
+        _against_random(solid, share),
+        _lowest_error(solid),
+        _overconfident(solid, share),
+        _underconfident(solid, share),
+        _separation(solid),
+    )
+    return list(filter(None, found))
 
 
-def _against_random(runs: Sequence[Run]) -> Finding | None:
+def _against_random(runs: Sequence[Run], share: Share) -> Finding | None:
     worse = sorted((run for run in runs if run.versus_random == "worse"), key=_margin, reverse=True)
     near = [
         run for run in runs if run.versus_random != "worse" and abs(_margin(run)) <= NEAR_RANDOM
@@ -45,7 +64,7 @@ def _against_random(runs: Sequence[Run]) -> Finding | None:
             f"random confidence would score ({whole(baseline)})"
         )
     else:
-        text = f"{_share(worse, runs)} are worse than random confidence: {_each(worse, _errors)}"
+        text = f"{share(worse)} are worse than random confidence: {_each(worse, _errors)}"
     if len(near) == 1:
         text += f"; {_each(near, _errors)} is within a few points of random"
     return Finding("worse_than_random", text, weight=_margin(worse[0]))
@@ -93,25 +112,25 @@ def _why_uninformative(run: Run, *, stands_out: bool) -> str:
     return f", {reason}: accuracy {trend} (AUROC {run.auroc:.2f})"
 
 
-def _overconfident(runs: Sequence[Run]) -> Finding | None:
+def _overconfident(runs: Sequence[Run], share: Share) -> Finding | None:
     found = _off_by(runs, 1)
     if not found:
         return None
     worst = found[0]
     text = f"{worst.label} is overconfident: it {_says(worst)}"
     if len(found) > 1:
-        text = f"{_share(found, runs)} are overconfident; {worst.label} {_says(worst)}"
+        text = f"{share(found)} are overconfident; {worst.label} {_says(worst)}"
     return Finding("overconfident", text, weight=worst.known(OVERCONFIDENCE)[1][0])
 
 
-def _underconfident(runs: Sequence[Run]) -> Finding | None:
+def _underconfident(runs: Sequence[Run], share: Share) -> Finding | None:
     found = _off_by(runs, -1)
     if not found:
         return None
     text = f"{found[0].label} is underconfident: it {_says(found[0])}"
     if len(found) > 1:
         details = _each(found, lambda run: run.says_and_scores)
-        text = f"{_share(found, runs)} are underconfident: {details}"
+        text = f"{share(found)} are underconfident: {details}"
     return Finding("underconfident", text, weight=-found[0].known(OVERCONFIDENCE)[1][1])
 
 
@@ -150,15 +169,6 @@ def _off_by(runs: Sequence[Run], sign: int) -> list[Run]:
 
 def _margin(run: Run) -> float:
     return run.random_margin or 0.0
-
-
-def _share(some: Sequence[Run], runs: Sequence[Run]) -> str:
-    everyone = counted(
-        len(runs), "model" if len({run.model for run in runs}) == len(runs) else "run"
-    )
-    if len(some) < len(runs):
-        return f"{len(some)} of {everyone}"
-    return everyone.replace("2", "both") if len(runs) == 2 else f"all {everyone}"
 
 
 def _each(runs: Sequence[Run], detail: Callable[[Run], str]) -> str:

@@ -1,6 +1,6 @@
 """Measure one run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,7 +23,6 @@ from calibreport.stats.hle import hle_figures
 from calibreport.stats.resample import deal, resample
 from calibreport.stats.sample import Sample, distinct, number_questions
 
-THRESHOLDS = (0.5, 0.8, 0.9, 0.95)
 SELECTIVE_POINTS = 20
 
 
@@ -35,7 +34,7 @@ def measure(answers: RunAnswers, options: ReportOptions) -> Run:
         **figures,
         **hle,
         curve=tuple(_curve(sample, options.error_bars)) if sample else (),
-        thresholds=tuple(_thresholds(sample)) if sample else (),
+        thresholds=tuple(_thresholds(sample, options.threshold)) if sample else (),
         selective_curve=tuple(_selective_curve(sample)) if sample else (),
         slices=tuple(_slices(answers)),
         examples=answers.examples,
@@ -134,9 +133,9 @@ def _curve(sample: Sample, error_bars: str) -> Iterator[Bin]:
             )
 
 
-def _thresholds(sample: Sample) -> Iterator[Threshold]:
-    answered, correct = curves.at_or_above(sample, THRESHOLDS)
-    for threshold, rows, right in zip(THRESHOLDS, answered.tolist(), correct.tolist(), strict=True):
+def _thresholds(sample: Sample, thresholds: Sequence[float]) -> Iterator[Threshold]:
+    answered, correct = curves.at_or_above(sample, thresholds)
+    for threshold, rows, right in zip(thresholds, answered.tolist(), correct.tolist(), strict=True):
         if not rows:
             yield Threshold(threshold, 0, 0.0, None)
             continue

@@ -42,6 +42,7 @@ def analyse_results(
 def build_site(make_report: Callable[[], "Report"], output: Path, *, force: bool) -> "Report":
     with Renderer() as renderer:
         report = make_report()
+        renderer.expect(len(report.benchmarks), len(report.runs))
 
         from calibreport.render.site import report_site
 

@@ -1,5 +1,6 @@
 """The command group, which turns every expected failure into a message and an exit status."""
 
+import atexit
 import gc
 import os
 import signal
@@ -48,5 +49,6 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A cancelled CI job is stopped as cleanly as by Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    # Start-up makes a great many objects that all live to the end.
+    # Imports make a great many objects that all live to the end, so collecting only costs time.
+    atexit.register(gc.freeze)
     gc.set_threshold(200_000, 50, 100)

@@ -21,17 +21,28 @@ from calibreport.read.options import ReadOptions
     show_default=True,
     help="How to print the figures.",
 )
+@click.option(
+    "--all",
+    "every_table",
+    is_flag=True,
+    help="Add the secondary metrics and the thresholds to a table.",
+)
 @shared.report_options
 @shared.gate_options
 @reading_options
 def metrics(
-    paths: tuple[Path, ...], form: str, options: ReportOptions, gates: Gates, reading: ReadOptions
+    paths: tuple[Path, ...],
+    form: str,
+    every_table: bool,
+    options: ReportOptions,
+    gates: Gates,
+    reading: ReadOptions,
 ) -> None:
     """Print each run's accuracy, confidence and calibration."""
     from calibreport.analysis.failures import limit_failures
     from calibreport.api import jobs
-    from calibreport.render.printing import FORMATS
+    from calibreport.render.printing import printed
 
     report = jobs.analyse_results(paths, reading, options, shared.tell_reading)
-    click.echo(FORMATS[form](report), nl=False)
+    click.echo(printed(report, form, every_table=every_table), nl=False)
     shared.exit_on(limit_failures(report, gates))

@@ -49,6 +49,12 @@ _REPORT_OPTIONS = (
         help="Publish each run's N most confident wrong answers, with their text.",
     ),
     click.option(
+        "--threshold",
+        multiple=True,
+        metavar="SHARE",
+        help="Give accuracy at this confidence and above.  [default: 50%, 80%, 90%, 95%]",
+    ),
+    click.option(
         "--min-bin",
         type=click.IntRange(0),
         default=ReportOptions.min_bin,

@@ -15,7 +15,7 @@ _FONT = re.compile(r' font-family="[^"]*"')
 
 def start() -> None:
     """Start the JavaScript engine and let it see each kind of mark once."""
-    layers = [{"mark": mark} for mark in ("point", "rect", "line")]
+    layers: list[object] = [{"mark": mark, "encoding": {}} for mark in ("point", "rect", "line")]
     vl_convert.vegalite_to_svg({"data": {"values": [{}]}, "layer": layers})
 
 

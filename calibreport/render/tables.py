@@ -13,8 +13,8 @@ from calibreport.analysis.metrics import (
     SECONDARY,
     Metric,
 )
+from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.results import Benchmark, Figures, Report, Run, Series, Threshold
-from calibreport.analysis.runs import THRESHOLDS
 from calibreport.analysis.wording import whole
 from calibreport.read.answers import Source
 from calibreport.read.text import counted
@@ -95,14 +95,14 @@ def further_metrics(benchmark: Benchmark) -> Table:
     return Table(f"More metrics on {benchmark.label}", [_MODEL, *map(_column, shown)], lines)
 
 
-def thresholds(benchmark: Benchmark, least_rows: int) -> Table:
-    columns = [Column(f"Confidence ≥ {threshold:.0%}") for threshold in THRESHOLDS]
+def thresholds(benchmark: Benchmark, options: ReportOptions) -> Table:
+    columns = [Column(f"Confidence ≥ {100 * threshold:g}%") for threshold in options.threshold]
     lines = [
         Line(
             [
                 Cell(run.label),
                 Cell(ACCURACY.format(run.scored_accuracy), sort=run.scored_accuracy),
-                *(_threshold(step, least_rows) for step in run.thresholds),
+                *(_threshold(step, options.min_bin) for step in run.thresholds),
             ],
             run.model,
         )
@@ -239,7 +239,8 @@ def _threshold(step: Threshold, least_rows: int) -> Cell:
         detail = f"only {counted(step.rows, 'answer')}"
         return Cell(ACCURACY.format(step.accuracy), detail, step.accuracy, "faint")
     share = whole(step.share) if step.share >= 0.005 else "under 1"
-    return Cell(ACCURACY.format(step.accuracy), f"answers {share}%", step.accuracy)
+    detail = f"{ACCURACY.span(step.accuracy_interval)}, answers {share}%"
+    return Cell(ACCURACY.format(step.accuracy), detail, step.accuracy)
 
 
 def _shaded(figures: Figures | None, *, in_full: bool = False) -> Cell:

@@ -54,8 +54,7 @@ def differences(before: Rows, after: Rows, *, paired: bool) -> dict[str, Differe
     """
     samples = Sample.of(*before), Sample.of(*after)
     if paired:
-        shared = distinct(before.keys)
-        groups = deal(samples, [positions(side.keys, shared) for side in (before, after)])
+        groups = deal(samples, [positions(s.keys, distinct(s.keys)) for s in (before, after)])
     else:
         groups = [deal([sample], [sample.question])[0] for sample in samples]
     bins = [bins_of(sample) for sample in samples]

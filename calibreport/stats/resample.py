@@ -87,11 +87,17 @@ def _signatures(sample: Sample, question: Integers | None) -> NDArray[np.uint64]
     if question is None:
         return cell
     # The low bits tell apart different answers that have the same mean.
-    cell = (cell << np.uint64(32)) + (_scramble(cell) >> np.uint64(33))
-    attempts = np.bincount(question).astype(np.uint64)
+    low_bits = _scramble(cell)
+    low_bits >>= np.uint64(33)
+    cell <<= np.uint64(32)
+    cell += low_bits
+    del low_bits
+    attempts = np.bincount(question).view(np.uint64)
     total = np.zeros(len(attempts), dtype=np.uint64)
     np.add.at(total, question, cell)
-    return total // attempts + attempts
+    total //= attempts
+    total += attempts
+    return total
 
 
 def _segment_of_level(sample: Sample, bins: Bins) -> Integers:

@@ -150,5 +150,6 @@ def test_whether_confidence_follows_difficulty(rng):
         "blind": "unclear",
     }
     assert report.overview[0].difficulty.confidence_drop == pytest.approx(0.6)
-    assert "Every model but blind is less confident on its hardest benchmark" in texts(report)
+    assert "aware is less confident on its hardest benchmark" in texts(report)
+    assert "; blind is not." in texts(report)
     assert "aware has the lowest calibration error" in texts(report)

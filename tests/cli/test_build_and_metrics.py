@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 import subprocess
 import sys
 
@@ -40,6 +41,13 @@ def test_formats_for_people(cli, results, form, expected):
     assert expected in result.stdout
     assert "Read 1 file" in result.stderr
     assert "Read 1 file" not in result.stdout
+
+
+def test_further_tables_are_printed_on_request(cli, results):
+    assert "Brier" not in cli("metrics", results).stdout
+    assert "0.330" in cli("metrics", results, "--all").stdout
+    chosen = cli("metrics", results, "--threshold", "90", "--threshold", "0.915").stdout
+    assert re.search(r"≥ 90% +Confidence ≥ 91.5%\n.* answers 100%.* answers none", chosen)
 
 
 def test_csv_has_a_row_for_each_run_or_slice(cli, results):

@@ -100,6 +100,10 @@ def test_a_broken_evaluation_cannot_pass(compare, damage, said):
     assert said in ungated.stdout
 
 
+def test_a_tolerance_without_its_gate_is_refused(compare):
+    assert compare(rows_of({"m": 0}), rows_of({"m": 0}), "--tolerance", "2%").exit_code == 2
+
+
 def test_a_few_lost_rows_pass(compare):
     rows = rows_of({"m": 0.1})
     assert compare(rows, rows[:900], "--fail-on-regression").exit_code == 0

@@ -78,7 +78,9 @@ def selective() -> alt.LayerChart:
     marks = [
         layer("rule", x=at_x("0"), x2=at_x("1"), y=overall, stroke=GUIDE, strokeDash=[4, 3]),
         _line(steps, x=x, y=y),
-        dot(steps, x=x, y=y, size=14, tooltip=hover),
+        dot(
+            steps, {"filter": "panels <= 12 || datum.share == 1"}, x=x, y=y, size=14, tooltip=hover
+        ),
     ]
     return grid(marks, "Share of questions answered, most confident first", "Accuracy", aspect=0.62)
 

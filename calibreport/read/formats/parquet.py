@@ -21,7 +21,7 @@ def read(file: Input) -> Iterator[Chunk]:
     try:
         arrow, parquet = import_module("pyarrow"), import_module("pyarrow.parquet")
     except ImportError:
-        raise UnreadableError("Parquet needs: pip install 'calibreport[parquet]'") from None
+        raise UnreadableError("Parquet needs one more package: pip install pyarrow") from None
     with (
         reading_faults(arrow.ArrowException, ValueError, OverflowError),
         parquet.ParquetFile(file.path) as table,
