@@ -13,6 +13,7 @@ from calibreport.elicit.keys import Key, keyed_letters
 from calibreport.elicit.store import fingerprint
 from calibreport.errors import InputError
 from calibreport.read.cells import publishable_id, question_keys
+from calibreport.read.chunk import chunk_of
 from calibreport.read.records import read_records
 from calibreport.read.roles import NAMES, candidates, matches, path_of, plain
 from calibreport.read.text import as_text, listed, quoted
@@ -41,14 +42,15 @@ def read_questions(path: Path, keep: Sequence[str], key_style: str | None) -> li
     records = read_records(path)
     if not records:
         raise InputError(f"{path} holds no questions.")
-    fields = dict.fromkeys(name for _, row in records for name in row)
-    kept = {name: _field_to_keep(name, list(fields)) for name in keep}
+    table = chunk_of([row for _, row in records], list)
+    fields = [name for name, cells in table.fields.items() if cells.count(None) < len(cells)]
+    kept = {name: table.values(_field_to_keep(name, fields)) for name in keep}
     questions: dict[str, Question] = {}
     keys: dict[str, Key] = {}
     repeats: Counter[str] = Counter()
-    for line, row in records:
+    for index, (line, row) in enumerate(records):
         try:
-            question = _question(row, kept)
+            question = _question(row, {name: column[index] for name, column in kept.items()})
         except _RowError as error:
             raise InputError(f"{path}:{line}: {error}") from None
         if not question.id:
@@ -78,7 +80,7 @@ def _field_to_keep(name: str, fields: Sequence[str]) -> str:
     return found[0]
 
 
-def _question(row: Row, kept: Mapping[str, str]) -> Question:
+def _question(row: Row, kept: Row) -> Question:
     fields = {plain(name): value for name, value in row.items()}
 
     def required(name: str) -> str:
@@ -95,7 +97,7 @@ def _question(row: Row, kept: Mapping[str, str]) -> Question:
         text=text,
         key=key,
         choices=_choices(row, key),
-        slices={name: _text(row.get(field), name) or None for name, field in kept.items()},
+        slices={name: _text(value, name) or None for name, value in kept.items()},
     )
 
 

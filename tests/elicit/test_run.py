@@ -194,8 +194,8 @@ def test_a_model_that_rejects_probabilities_is_asked_without(bench, server):
 
 def test_no_text_is_left_beside_the_results(bench, server, tmp_path):
     bench.ask(
-        {"question": "SECRET one?", "answer": "SECRET", "solution": "SECRET", "level": 3},
-        {"id": "SECRET two?", "question": "SECRET two?", "answer": "x", "level": "hard"},
+        {"question": "SECRET one?", "answer": "SECRET", "solution": "SECRET", "of": {"level": 3}},
+        {"id": "SECRET two?", "question": "SECRET two?", "answer": "x", "of": {"level": "hard"}},
     )
     server.respond = lambda _: "Explanation: SECRET\nExact Answer: SECRET\nConfidence: 5%"
     bench.run("--keep", "level")
