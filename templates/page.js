@@ -80,6 +80,7 @@ class Chart {
   constructor(node) {
     this.name = node.dataset.figure;
     this.frame = node.querySelector(".scroll");
+    node.style.maxWidth = `${data.figures[this.name].width}px`;
     const button = (format) =>
       element(
         "button",

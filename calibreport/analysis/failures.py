@@ -88,5 +88,5 @@ def losses(
 
 
 def _failure(gate: Gate, run: Run, names: Names, fault: str) -> Failure:
-    text = f"{names.run(run.model, run.variant)} on {names(run.benchmark)}: {fault}."
+    text = f"{names.run(run.model, run.variant)}{names.on(run.benchmark)}: {fault}."
     return Failure(gate, *run.name, text)

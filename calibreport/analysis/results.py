@@ -11,7 +11,7 @@ from msgspec import Struct
 from calibreport.analysis.metrics import Metric
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.wording import whole
-from calibreport.read.answers import Example, RunName, Source
+from calibreport.read.answers import UNNAMED_BENCHMARK, Example, RunName, Source
 from calibreport.stats.calibration import Verdict
 from calibreport.stats.sample import Interval
 
@@ -238,6 +238,10 @@ class Names(Struct, frozen=True):
 
     def __call__(self, name: str | None) -> str:
         return "default" if name is None else self.shown.get(name, name)
+
+    def on(self, benchmark: str) -> str:
+        """Words to follow a run's name, unless the input never named the benchmark."""
+        return "" if self(benchmark) == UNNAMED_BENCHMARK else f" on {self(benchmark)}"
 
     def run(self, model: str, variant: str | None) -> str:
         if variant is None:

@@ -19,6 +19,7 @@ from calibreport.charts.theme import (
     Colours,
     fit,
     text_width,
+    told_apart,
 )
 
 
@@ -39,10 +40,10 @@ class DotFigures:
         return _dot_figure(dots.errors, rows, key)
 
     def changes(self, pairs: Sequence[Comparison]) -> Figure | None:
-        rows = []
+        rows, several = [], len({pair.after.benchmark for pair in pairs}) > 1
         for pair in pairs:
             if change := pair.changes.get(CALIBRATION_ERROR.key):
-                label = self._pair_label(pair, pairs)
+                label = pair.after.label + several * self._report.names.on(pair.after.benchmark)
                 hover = {
                     "title": label,
                     CALIBRATION_ERROR.label: from_to(change.before, change.after),
@@ -66,7 +67,7 @@ class DotFigures:
                 if part.field == field and part.scored:
                     dot = self._error_dot(run, part) | place | {"model": run.model}
                     lines.setdefault(part.label, []).append(dot)
-        rows = [{"title": fit(label, LABEL_WIDTH), "dots": lines[label]} for label in sorted(lines)]
+        rows = [{"title": label, "dots": lines[label]} for label in sorted(lines)]
         key = [
             entry(run.label, self._colours(run), shape(at)) | {"model": run.model}
             for at, run in enumerate(runs)
@@ -74,7 +75,7 @@ class DotFigures:
         return _dot_figure(dots.errors, rows, key, line_height=10 * len(runs) + 14)
 
     def _line(self, run: Run, label: str, dots: list[Row]) -> Row:
-        return {"model": run.model, "title": fit(label, LABEL_WIDTH), "dots": dots}
+        return {"model": run.model, "title": label, "dots": dots}
 
     def _dot(self, run: Run, value: float, interval: Sequence[float], hover: Row) -> Row:
         value, low, high = short([value, *interval])
@@ -92,17 +93,14 @@ class DotFigures:
         }
         return self._dot(run, error, interval, hover) | {"solid": bool(figures.versus_random)}
 
-    def _pair_label(self, pair: Comparison, pairs: Sequence[Comparison]) -> str:
-        if pair.after.benchmark == pairs[0].after.benchmark == pairs[-1].after.benchmark:
-            return pair.after.label
-        return f"{pair.after.label} on {self._report.names(pair.after.benchmark)}"
-
 
 def _dot_figure(
     drawing: Drawing, rows: Sequence[Row], key: Sequence[Row], line_height: int = 26
 ) -> Figure | None:
     if not rows:
         return None
+    titles = told_apart((row["title"] for row in rows), lambda text: fit(text, LABEL_WIDTH))
+    rows = [row | {"title": titles[row["title"]]} for row in rows]
     ends = [dot[end] for row in rows for dot in row["dots"] for end in ("low", "high")]
     ends += [end for row in rows for end in row.get("band", ())]
     step = 0.1 if max(map(abs, ends)) > 0.2 else 0.02

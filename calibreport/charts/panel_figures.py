@@ -11,6 +11,7 @@ from calibreport.analysis.metrics import (
 from calibreport.analysis.results import Benchmark, Comparison, Report, Run, Series
 from calibreport.analysis.wording import whole
 from calibreport.charts.drawings import panels
+from calibreport.charts.drawings.grid import GUTTER, WIDEST_CELL
 from calibreport.charts.figure import Drawing, Figure, Row
 from calibreport.charts.parts import ceiling, entry, key_width, shape, short
 from calibreport.charts.theme import (
@@ -22,6 +23,7 @@ from calibreport.charts.theme import (
     Colours,
     fit,
     text_width,
+    told_apart,
     two_lines,
 )
 from calibreport.read.text import counted
@@ -103,11 +105,12 @@ class PanelFigures:
 
     def shifts(self, pairs: Sequence[Comparison]) -> Figure | None:
         pairs = [pair for pair in pairs if pair.before.scored and pair.after.scored]
+        several = len({pair.after.benchmark for pair in pairs}) > 1
         rows: list[Row] = [
             {
-                "note": "says {}%, was {}%".format(
-                    *(whole(run.known(MEAN_CONFIDENCE)[0]) for run in (pair.after, pair.before))
-                ),
+                "note": fit(self._report.names(pair.after.benchmark), 142)
+                if several
+                else _shift(pair),
                 "bin": list(range(10)),
                 "before": short(pair.before.histogram),
                 "after": short(pair.after.histogram),
@@ -167,29 +170,41 @@ class PanelFigures:
     ) -> Figure | None:
         if not rows:
             return None
-        room = 242 if len(rows) <= 4 else 142
+        titles = self._titles(owners, 242 if len(rows) <= 4 else 142)
         titled = [
             {
                 "model": owner.model,
                 "label": owner.label,
-                "title": self._title(owner, room),
+                "title": title,
                 "colour": self._colours(owner),
                 **row,
             }
-            for owner, row in zip(owners, rows, strict=True)
+            for owner, title, row in zip(owners, titles, rows, strict=True)
         ]
         lines = max(len(row["title"]) for row in titled)
         widest = max(text_width(line) for row in titled for line in row["title"])
         least = max(round(widest) + 8, 150)
         layout = {"yMin": 0, "yMax": 1, "leastWidth": least, "titleLines": lines}
-        width = min(WIDTH, 60 + 340 * len(rows))
+        width = min(WIDTH, GUTTER + WIDEST_CELL * len(rows))
         return Figure(drawing, titled, key, layout | key_width(key) | settings, width)
 
-    def _title(self, owner: Run | Series, width: int) -> list[str]:
-        parts = [self._report.names(name) for name in (owner.model, owner.variant)]
-        if owner.label in parts:
-            return two_lines(owner.label, width)
-        return [fit(part, width) for part in parts]
+    def _titles(self, owners: Sequence[Run | Series], width: int) -> list[list[str]]:
+        """A name on up to two lines, or the model on one and the variant on the other."""
+        names = self._report.names
+        parts = [[names(owner.model), names(owner.variant)] for owner in owners]
+        wrapped = told_apart((owner.label for owner in owners), lambda text: two_lines(text, width))
+        fitted = told_apart(
+            (text for pair in parts for text in pair), lambda text: fit(text, width)
+        )
+        return [
+            wrapped[owner.label] if owner.label in pair else [fitted[text] for text in pair]
+            for owner, pair in zip(owners, parts, strict=True)
+        ]
+
+
+def _shift(pair: Comparison) -> str:
+    after, before = (whole(run.known(MEAN_CONFIDENCE)[0]) for run in (pair.after, pair.before))
+    return f"says {after}%, was {before}%"
 
 
 def _position(run: Run) -> tuple[float, float]:

@@ -2,9 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
-from itertools import cycle
-from typing import Protocol
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import cycle, takewhile
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
 
 INK = "#1c2330"
 MUTED = "#5b6577"
@@ -79,6 +83,7 @@ class Colours:
         return self._by_key[model] if len(self.models) > 1 else None
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str) -> float:
     """Roughly, in pixels, for a bold label. Measuring exactly would cost more than drawing."""
     return LABEL_SIZE * sum(map(_ems, text))
@@ -106,6 +111,20 @@ def two_lines(text: str, width: float) -> list[str]:
     if abs(split - middle) > len(text) / 4:
         split = middle
     return [fit(text[:split].rstrip(), width), fit(text[split:], width)]
+
+
+def told_apart(texts: Iterable[str], shorten: Callable[[str], T]) -> dict[str, T]:
+    """Shorten each text. Those that would look alike lose the start that they share."""
+    left = {text: text for text in texts}
+    for _ in range(3):
+        alike = defaultdict(list)
+        for text, rest in left.items():
+            alike[str(shorten(rest))].append(text)
+        for group in (group for group in alike.values() if len(group) > 1):
+            columns = zip(*(left[text] for text in group), strict=False)
+            shared = sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, columns))
+            left |= {text: "…" + left[text][max(shared - 4, 0) :] for text in group}
+    return {text: shorten(rest) for text, rest in left.items()}
 
 
 def _ems(char: str) -> float:

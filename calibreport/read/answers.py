@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 RIGHT, WRONG, UNGRADED = 1, 0, -1
+UNNAMED_BENCHMARK = "results"
 OWN_OUTPUT = "calibreport's own output"
 """One reason to pass over a file."""
 

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from calibreport.read import limits
-from calibreport.read.answers import RunName
+from calibreport.read.answers import UNNAMED_BENCHMARK, RunName
 from calibreport.read.choose import Chooser
 from calibreport.read.inputs import Input, UnreadableError
 from calibreport.read.roles import RUN_ROLES, path_of
@@ -99,7 +99,7 @@ class Namer:
         folder = PurePosixPath(file.name).parent
         self._defaults = {
             "model": as_name(chooser.scan.stem or file.stem) or "model",
-            "benchmark": as_name(str(folder)) if folder.name else "results",
+            "benchmark": as_name(str(folder)) if folder.name else UNNAMED_BENCHMARK,
             "variant": "",
             **chooser.scan.names,
             **given,

@@ -34,7 +34,7 @@ def run_changes(title: str, pairs: Sequence[Comparison], names: Names) -> Table:
         if (before.model, before.variant) != (after.model, after.variant):
             name = f"{names.run(before.model, before.variant)} → {name}"
         cells = [
-            Cell(name, f"{names(after.benchmark)}, {_basis(pair)}"),
+            Cell(name + names.on(after.benchmark), _basis(pair)),
             *_change_cells(pair),
             Cell(" → ".join(sparklines(before.histogram, after.histogram))),
         ]
@@ -49,7 +49,7 @@ def unmatched(title: str, runs: Sequence[Run], names: Names) -> Table:
     lines = [
         Line(
             [
-                Cell(names.run(run.model, run.variant), names(run.benchmark)),
+                Cell(names.run(run.model, run.variant) + names.on(run.benchmark)),
                 *(
                     Cell(m.format(run.value(m)), m.span(run.interval(m)), run.value(m))
                     for m in shown

@@ -8,7 +8,7 @@ from calibreport.read.text import clean
 
 JOINER = "\u2060"
 
-_MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=#]|(?<=\s)#+$")
+_MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=#](?![\w.])|(?<=\s)#+$")
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 # A backslash does not stop GitHub from linking @name, #1, GH-1, a URL or :emoji:.
 _GITHUB_LINKS = re.compile(r"@|#(?=\w)|\bGH(?=-\d)|\bwww(?=\.)|:(?=//|[\w+-]+:)", re.IGNORECASE)

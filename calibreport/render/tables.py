@@ -22,6 +22,7 @@ from calibreport.render.blocks import Cell, Column, Line, Table, Tone
 
 MOSTLY_SCORED = 0.9
 HOTTEST_ERROR = 0.8
+SHORTEST_FULL_BAR = 0.3
 
 _VERDICTS: dict[str, tuple[str, Tone]] = {
     "better": ("Better", "good"),
@@ -32,7 +33,7 @@ _MODEL = Column("Model", kind="name")
 
 
 def leaderboard(benchmark: Benchmark) -> Table:
-    largest = max((run.calibration_error or 0 for run in benchmark.runs), default=0) or 1
+    largest = max(SHORTEST_FULL_BAR, *(run.calibration_error or 0 for run in benchmark.runs))
     columns = [
         Column("Rank", "The best place that the intervals allow, so close runs tie."),
         _MODEL,

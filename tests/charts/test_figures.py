@@ -104,3 +104,10 @@ def test_long_names_keep_both_ends():
     assert first.startswith("organ")
     assert second.endswith("v2")
     assert max(map(theme.text_width, (first, second))) <= 142
+
+
+def test_names_that_differ_only_in_the_middle_stay_distinct():
+    names = [f"organisation/a-very-long-name-step-{n}-quantised-to-four-bits" for n in (1, 2, 10)]
+    shown = theme.told_apart([*names, "short"], lambda name: theme.fit(name, 142))
+    assert len(set(shown.values())) == 4
+    assert shown["short"] == "short"

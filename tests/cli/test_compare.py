@@ -38,7 +38,7 @@ def test_real_changes_come_first_and_the_rest_folds_away(compare):
     assert result.exit_code == 0
     assert result.stdout.startswith("### Calibration: results got worse\n")
     shown, folded = result.stdout.split("<details>")
-    assert "| slips (results, 1,000 paired)" in shown
+    assert "| slips (1,000 paired)" in shown
     assert re.search("[▁-█]{10} → [▁-█]{10}", shown)
     assert "| same" in folded.split("</details>")[0]
     assert re.search(r"Lost runs.*\| gone.*Added runs.*\| new", folded, re.DOTALL)
@@ -111,8 +111,7 @@ def test_a_few_lost_rows_pass(compare):
 
 def test_two_single_runs_are_paired_whatever_their_names(compare):
     assert (
-        "| old → new (results, 1,000 paired)"
-        in compare(rows_of({"old": 0.1}), rows_of({"new": 0.1})).stdout
+        "| old → new (1,000 paired)" in compare(rows_of({"old": 0.1}), rows_of({"new": 0.1})).stdout
     )
 
 

@@ -18,6 +18,7 @@ from calibreport.charts.drawings.marks import (
 from calibreport.charts.theme import INK, LABEL_SIZE, PANEL, PAPER
 
 GUTTER, GAP, LINE = 54, 14, 15
+WIDEST_CELL = 420
 FIRST_IN_PANEL = {"filter": "datum.row == datum.panel"}
 
 
@@ -40,11 +41,12 @@ def grid(
 ) -> alt.LayerChart:
     """Frame the marks. `aspect` is a plot's height over its width, and `headroom` is left free
     above it. With `together`, all rows share one large, untitled panel."""
+    widest = 560 if together else WIDEST_CELL
     layout = {
         "panels": "1" if together else "max(1, length(data('rows')))",
         "lines": f"ceil(panels / max(1, floor((width - {GUTTER}) / leastWidth)))",
         "columns": "ceil(panels / lines)",
-        "cellWidth": f"min(floor((width - {GUTTER}) / columns), {560 if together else 340})",
+        "cellWidth": f"min(floor((width - {GUTTER}) / columns), {widest})",
         "plotWidth": f"cellWidth - {GAP}",
         "plotHeight": f"round(plotWidth * {aspect})",
         "headHeight": "6" if together else f"(titleLines + 1) * {LINE} + {headroom + 9}",
