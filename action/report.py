@@ -12,8 +12,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-GATE_FAILED = 3
+BAD_INPUT, GATE_FAILED = 2, 3
 SUMMARY_BYTES = 1_000_000  # GitHub drops a summary that is over 1 MiB.
+BASE_UNREADABLE = "**The base branch's results could not be read.** The job's log says why.\n"
 UNREADABLE = "### Calibration: the results could not be read\n\nThe job's log says why.\n"
 
 
@@ -30,7 +31,7 @@ def main() -> None:
     if status == 0 and "pull_request" in event:
         gates += options("tolerance") + ["--fail-on-regression"] * is_on("fail-on-regression")
         base = check_out(base_commit(event["pull_request"]), data, work)
-        status, summary = calibreport("compare", base, data, "--allow-empty-base", *reading, *gates)
+        status, summary = compare(base, data, [*reading, *gates], work)
     elif status == 0:
         status, summary = calibreport(
             "metrics", data, "--format=markdown", *reading, *shaping, *gates
@@ -43,6 +44,16 @@ def main() -> None:
         outputs["comment"].write_text(summary, encoding="utf-8")
     append("GITHUB_STEP_SUMMARY", shortened(summary))
     append("GITHUB_OUTPUT", "".join(f"{k}={v}\n" for k, v in {**outputs, "status": status}.items()))
+
+
+def compare(base: Path, data: Path, arguments: list[str], work: Path) -> tuple[int, str]:
+    """A broken base must not block the pull request that mends it."""
+    status, summary = calibreport("compare", base, data, "--allow-empty-base", *arguments)
+    if status != BAD_INPUT:
+        return status, summary
+    nothing = tempfile.mkdtemp(dir=work)
+    status, summary = calibreport("compare", nothing, data, "--allow-empty-base", *arguments)
+    return status, f"{summary}\n{BASE_UNREADABLE}"
 
 
 def given(name: str) -> str:

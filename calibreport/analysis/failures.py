@@ -31,22 +31,28 @@ class Failure(Struct, frozen=True):
 
 
 def limit_failures(report: Report, gates: Gates) -> Iterator[Failure]:
-    """A run that lacks the figure fails too, or a broken evaluation would pass."""
+    """A run that lacks the figure for most of its rows fails too, being broken."""
     limits: tuple[tuple[Gate, Metric, float | None, str], ...] = (
         ("max_calibration_error", CALIBRATION_ERROR, gates.max_calibration_error, "above"),
         ("min_accuracy", ACCURACY, gates.min_accuracy, "below"),
     )
     for run in report.runs:
         for gate, metric, limit, side in limits:
-            value, noun = run.value(metric), metric.noun
-            if limit is None or (value is not None and metric.direction * (value - limit) > -1e-9):
-                continue
-            fault = (
-                f"no {noun} could be measured"
-                if value is None
-                else f"{noun} is {metric.format(value)}, {side} the limit of {metric.format(limit)}"
-            )
-            yield _failure(gate, run, report.names, fault)
+            if limit is not None and (fault := _breach(run, metric, limit, side)):
+                yield _failure(gate, run, report.names, fault)
+
+
+def _breach(run: Run, metric: Metric, limit: float, side: str) -> str | None:
+    value, rows = run.value(metric), run.graded if metric is ACCURACY else run.scored
+    if value is None:
+        return f"no {metric.noun} could be measured"
+    if metric.direction * (value - limit) < -1e-9:
+        return (
+            f"{metric.noun} is {metric.format(value)}, {side} the limit of {metric.format(limit)}"
+        )
+    if 2 * rows < run.rows:
+        return f"{metric.noun} rests on only {rows:,} of {run.rows:,} rows"
+    return None
 
 
 def regressions(

@@ -34,7 +34,7 @@ _TOPIC = {kind: topic for topic, kinds in TOPICS.items() for kind in kinds}
 def benchmark_findings(
     runs: Sequence[Run], comparisons: Sequence[Comparison], names: Names, *, alone: bool
 ) -> tuple[Finding, ...]:
-    benchmark = runs[0].benchmark
+    benchmark, runs = runs[0].benchmark, names.for_prose(runs)
     labels = tuple(run.label for run in runs)
 
     def finish(finding: Finding) -> Finding:
@@ -77,9 +77,10 @@ def _lowest_mean_error(overview: Sequence[Series]) -> Finding | None:
         return None
     (best, error, interval), *others = complete
     rivals = [series.label for series, _, (low, _) in others if low <= interval[1]]
+    among = f" of the {len(complete)} that were measured on each" * (len(complete) < len(overview))
     text = (
         f"Averaged over the {counted(len(best.runs), 'benchmark')}, {best.label} has the lowest "
-        f"calibration error, {with_interval(error, interval)}"
+        f"calibration error{among}, {with_interval(error, interval)}"
     )
     if rivals:
         return Finding("lowest_mean_error", f"{text}, but {too_close(rivals)}.")
@@ -92,12 +93,14 @@ def _difficulty(overview: Sequence[Series]) -> Finding | None:
     steady = [label for label in moves if label not in falls]
     if not moves:
         return None
+    if rises := [label for label in steady if moves[label].confidence == "rises"]:
+        return Finding("difficulty", f"{_on_hardest(rises, 'more')}, which is the wrong way round.")
     if not falls:
-        return Finding("difficulty", f"{_less_confident(steady, 'not clearly ')}.")
-    text = _less_confident(list(falls))
+        return Finding("difficulty", f"{_on_hardest(steady, 'not clearly less')}.")
+    text = _on_hardest(list(falls))
     if len(falls) == len(overview) > 1:
         noun = "model" if len({series.model for series in overview}) == len(overview) else "run"
-        text = _less_confident([f"Every {noun}"])
+        text = _on_hardest([f"Every {noun}"])
     confidence = [move.confidence_drop for move in falls.values()]
     accuracy = [move.accuracy_drop for move in falls.values()]
     lags = all(move.confidence_drop < move.accuracy_drop / 1.5 for move in falls.values())
@@ -110,7 +113,7 @@ def _difficulty(overview: Sequence[Series]) -> Finding | None:
     return Finding("difficulty", f"{text}.")
 
 
-def _less_confident(labels: Sequence[str], how: str = "") -> str:
+def _on_hardest(labels: Sequence[str], how: str = "less") -> str:
     own = "its" if len(labels) == 1 else "their"
     subject = f"{listing(labels, most=2)} {is_or_are(labels)}"
-    return f"{subject} {how}less confident on {own} hardest benchmark than on {own} easiest"
+    return f"{subject} {how} confident on {own} hardest benchmark than on {own} easiest"

@@ -37,5 +37,5 @@ def leaderboard(runs: Sequence[Run], metric: Metric, names: Names) -> tuple[Run,
 
 
 def _rankable(run: Run, metric: Metric) -> bool:
-    rows = run.graded if metric is ACCURACY else run.scored
+    rows = min(run.graded, run.questions) if metric is ACCURACY else run.scored_questions
     return rows >= ENOUGH_ROWS and run.value(metric) is not None

@@ -28,7 +28,10 @@ class ReportOptions:
     title: str | None = None
 
     def __post_init__(self) -> None:
-        by = [self.by] if isinstance(self.by, str) else self.by
+        by = self.by if isinstance(self.by, list | tuple) else [self.by]
+        for name, value in ("title", self.title or ""), *(("by", field) for field in by):
+            if not isinstance(value, str):
+                raise InputError(f"{name} is {value!r}; it must be text.")
         object.__setattr__(self, "by", tuple(dict.fromkeys(by)))
         given = [self.threshold] if isinstance(self.threshold, str | Real) else self.threshold
         thresholds = sorted({share("threshold", each) for each in given})

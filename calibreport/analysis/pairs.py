@@ -15,8 +15,10 @@ from calibreport.stats.change import Difference, Rows, differences, holm
 from calibreport.stats.sample import Flags, distinct
 
 # Under the 5% promised: the p-values are approximate, and intervals that lie apart also count.
-FALSE_ALARMS = 0.03
-_SHARE_TO_PAIR = 0.5
+FALSE_ALARMS = 0.02
+SHARE_TO_PAIR_VARIANTS = 0.5
+# Higher, or a change that replaces many questions would be judged without them.
+SHARE_TO_PAIR_REVISIONS = 0.8
 
 
 class Contrast(NamedTuple):
@@ -26,12 +28,15 @@ class Contrast(NamedTuple):
     differences: Mapping[str, Difference]
 
 
-def contrast(before: RunAnswers, after: RunAnswers, may_pair: bool) -> Contrast:
-    """Accuracy is compared on graded rows, and everything else on scored rows."""
-    scored = _contrast(before, after, scored_rows, may_pair)
+def contrast(before: RunAnswers, after: RunAnswers, share_to_pair: float | None) -> Contrast:
+    """Accuracy is compared on graded rows, and everything else on scored rows.
+
+    The runs are paired if they have that share of the smaller one's questions in common.
+    """
+    scored = _contrast(before, after, scored_rows, share_to_pair)
     if all(np.array_equal(scored_rows(run), graded_rows(run)) for run in (before, after)):
         return scored
-    graded = _contrast(before, after, graded_rows, may_pair)
+    graded = _contrast(before, after, graded_rows, share_to_pair)
     accuracy = {key: found for key, found in graded.differences.items() if key == ACCURACY.key}
     questions = (scored if scored.differences else graded).paired_questions
     return Contrast(questions, {**scored.differences, **accuracy})
@@ -53,14 +58,22 @@ def judge(pairs: Sequence[tuple[Run, Run]], contrasts: Sequence[Contrast]) -> li
 
 
 def _contrast(
-    before: RunAnswers, after: RunAnswers, usable: Callable[[RunAnswers], Flags], may_pair: bool
+    before: RunAnswers,
+    after: RunAnswers,
+    usable: Callable[[RunAnswers], Flags],
+    share_to_pair: float | None,
 ) -> Contrast:
     sides = [_rows(run, usable(run)) for run in (before, after)]
     if not all(len(side.keys) for side in sides):
         return Contrast(0, {})
     shared, sizes = _shared(*sides)
-    # A few shared questions would not speak for either run.
-    if not may_pair or len(shared) < _SHARE_TO_PAIR * min(sizes):
+    # Pairing must not drop the very questions that count as wrong for being absent.
+    drops_absent = any(
+        run.presumed_wrong is not None
+        and not among(run.question[usable(run) & run.presumed_wrong], shared).all()
+        for run in (before, after)
+    )
+    if share_to_pair is None or len(shared) < share_to_pair * min(sizes) or drops_absent:
         return Contrast(0, differences(*sides, paired=False))
     if len(shared) < max(sizes):
         sides = [_rows(run, usable(run) & among(run.question, shared)) for run in (before, after)]

@@ -9,13 +9,14 @@ from calibreport.analysis.leaderboard import leaderboard
 from calibreport.analysis.metrics import METRICS
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.overview import overview
-from calibreport.analysis.pairs import contrast, judge
+from calibreport.analysis.pairs import SHARE_TO_PAIR_VARIANTS, contrast, judge
 from calibreport.analysis.results import Benchmark, Names, Report, Run
 from calibreport.analysis.runs import measure
 from calibreport.analysis.selection import keep_common, overlap
 from calibreport.analysis.slice_findings import slice_findings
 from calibreport.analysis.spread import spread
 from calibreport.analysis.variants import variant_pairs
+from calibreport.errors import InputError
 from calibreport.read.answers import OWN_OUTPUT, Answers, RunAnswers
 from calibreport.read.text import clean
 from calibreport.workers import Workers
@@ -28,6 +29,7 @@ Member = TypeVar("Member", Run, RunAnswers)
 def analyse(answers: Answers, options: ReportOptions, workers: Workers | None = None) -> Report:
     models = {run.name.model for run in answers.runs}
     names = Names(answers.presentation.names, models.pop() if len(models) == 1 else None)
+    _check_distinct(answers, names)
     pairs = variant_pairs([run.name for run in answers.runs], options.baseline_variant)
     groups = _by_benchmark(answers.runs)
     rows = {
@@ -41,7 +43,7 @@ def analyse(answers: Answers, options: ReportOptions, workers: Workers | None = 
         for name, runs in _by_benchmark(measured).items()
     }
     runs = {run.name: run for board in boards.values() for run in board}
-    tasks = [(rows[before], rows[after], True) for before, after in pairs]
+    tasks = [(rows[before], rows[after], SHARE_TO_PAIR_VARIANTS) for before, after in pairs]
     contrasts = spread(contrast, tasks, "Comparing", workers)
     compared = defaultdict(list)
     for pair in judge([(runs[before], runs[after]) for before, after in pairs], contrasts):
@@ -56,7 +58,8 @@ def analyse(answers: Answers, options: ReportOptions, workers: Workers | None = 
             comparisons=tuple(compared[name]),
             findings=benchmark_findings(board, compared[name], names, alone=len(boards) == 1),
             slice_findings={
-                field: slice_findings(board, field) for field in groups[name][0].slices
+                field: slice_findings(names.for_prose(board), field)
+                for field in groups[name][0].slices
             },
         )
         for name, board in _in_order(boards.items(), list(names.shown))
@@ -67,13 +70,24 @@ def analyse(answers: Answers, options: ReportOptions, workers: Workers | None = 
         notes=answers.presentation.notes,
         names=names,
         options=options,
-        findings=headlines(benchmarks, series),
+        findings=headlines(benchmarks, names.for_prose(series)),
         benchmarks=benchmarks,
         overview=series,
         sources=answers.sources,
         # A site that lies among the data must not make the next build differ.
         passed_over={path: why for path, why in answers.passed_over.items() if why != OWN_OUTPUT},
     )
+
+
+def _check_distinct(answers: Answers, names: Names) -> None:
+    for own_names in zip(*(run.name for run in answers.runs), strict=True):
+        owners: dict[str, str] = {}
+        for name in filter(None, own_names):
+            if (other := owners.setdefault(names(name), name)) != name:
+                raise InputError(
+                    f"calibreport.toml would show both {other!r} and {name!r} as {names(name)!r}. "
+                    "Give them different display names or, to make them one, use `set`."
+                )
 
 
 def _by_benchmark(runs: Iterable[Member]) -> dict[str, list[Member]]:

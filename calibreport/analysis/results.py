@@ -3,10 +3,11 @@
 Figures are fractions from 0 to 1, and None where they are undefined.
 """
 
-from collections.abc import Mapping
-from typing import Literal
+from collections.abc import Iterable, Mapping
+from typing import Literal, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from calibreport.analysis.metrics import Metric
 from calibreport.analysis.options import ReportOptions
@@ -16,7 +17,7 @@ from calibreport.stats.calibration import Verdict
 from calibreport.stats.sample import Interval
 
 ENOUGH_ROWS = 30
-"""With fewer scored rows, a run gets no rank and no verdict."""
+"""With fewer scored questions, a run gets no rank and no verdict."""
 
 
 def rounded(value: float) -> float:
@@ -56,6 +57,8 @@ class Figures(Struct, frozen=True):
     scored: int
     questions: int
     scored_questions: int = 0
+    presumed_wrong: int = 0
+    """Graded rows that count as wrong only because they are absent or have no grade."""
     accuracy: float | None = None
     accuracy_interval: Interval | None = None
     scored_accuracy: float | None = None
@@ -76,6 +79,10 @@ class Figures(Struct, frozen=True):
     brier_skill: float | None = None
     auroc: float | None = None
     auroc_interval: Interval | None = None
+
+    @property
+    def is_thin(self) -> bool:
+        return 0 < self.scored_questions < ENOUGH_ROWS
 
     @property
     def says_and_scores(self) -> str:
@@ -156,6 +163,12 @@ class Comparison(Struct, frozen=True):
     changes: Mapping[str, Change]
 
     @property
+    def is_partial(self) -> bool:
+        """Whether pairing left out over a fifth of either run."""
+        most = max(self.before.scored_questions, self.after.scored_questions)
+        return self.paired and self.questions < 0.8 * most
+
+    @property
     def has_changed(self) -> bool:
         return any(change.significant for change in self.changes.values())
 
@@ -229,6 +242,9 @@ class Series(Struct, frozen=True):
     difficulty: Difficulty | None
 
 
+Labelled = TypeVar("Labelled", Run, Series)
+
+
 class Names(Struct, frozen=True):
     """Display names, which stand in for a model's, benchmark's or variant's own."""
 
@@ -243,10 +259,19 @@ class Names(Struct, frozen=True):
         """Words to follow a run's name, unless the input never named the benchmark."""
         return "" if self(benchmark) == UNNAMED_BENCHMARK else f" on {self(benchmark)}"
 
-    def run(self, model: str, variant: str | None) -> str:
+    def run(self, model: str, variant: str | None, joiner: str = " · ") -> str:
         if variant is None:
             return self(model)
-        return self(variant) if model == self.only_model else f"{self(model)} · {self(variant)}"
+        return self(variant) if model == self.only_model else self(model) + joiner + self(variant)
+
+    def for_prose(self, owners: Iterable[Labelled]) -> list[Labelled]:
+        """The same runs or series, with labels that read well in a sentence."""
+        return [
+            each
+            if each.label == self(each.model)
+            else replace(each, label=self.run(each.model, each.variant, " with "))
+            for each in owners
+        ]
 
 
 class Report(Struct, frozen=True):

@@ -9,7 +9,7 @@ from calibreport.analysis.failures import Failure, limit_failures, losses, regre
 from calibreport.analysis.gates import Gates
 from calibreport.analysis.metrics import COMPARED
 from calibreport.analysis.options import ReportOptions
-from calibreport.analysis.pairs import contrast, judge
+from calibreport.analysis.pairs import SHARE_TO_PAIR_REVISIONS, contrast, judge
 from calibreport.analysis.report import analyse
 from calibreport.analysis.results import Comparison, Report, Run
 from calibreport.analysis.spread import spread
@@ -49,7 +49,10 @@ def revise(base: Answers, head: Answers, gates: Gates, workers: Workers | None =
     old, new = ({run.name: run for run in report.runs} for report in (before, after))
     matches = _match(base.runs, head.runs)
     pairs = [(old[first.name], new[second.name]) for first, second in matches]
-    tasks = [(first, second, first.has_ids and second.has_ids) for first, second in matches]
+    tasks = [
+        (first, second, SHARE_TO_PAIR_REVISIONS if first.has_ids and second.has_ids else None)
+        for first, second in matches
+    ]
     contrasts = spread(contrast, tasks, "Comparing", workers)
     for first, second in matches:
         del old[first.name], new[second.name]

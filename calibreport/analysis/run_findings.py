@@ -99,7 +99,7 @@ def _better_separator(run: Run, runs: Sequence[Run]) -> str:
 
 
 def _why_uninformative(run: Run, *, stands_out: bool) -> str:
-    if len(run.selective_curve) == 1:
+    if run.auroc_interval == (0.5, 0.5):
         return ", but it always states the same confidence, which cannot tell right from wrong"
     backwards = run.known(AUROC)[1][1] < 0.45
     trend = "falls as confidence rises" if backwards else "hardly rises with confidence"

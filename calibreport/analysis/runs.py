@@ -17,6 +17,7 @@ from calibreport.analysis.results import (
 )
 from calibreport.analysis.selection import graded_rows, keep, scored_rows, take
 from calibreport.read.answers import RIGHT, RunAnswers
+from calibreport.read.slices import NO_VALUE
 from calibreport.stats import calibration, curves, intervals, proportions, scores
 from calibreport.stats.bins import equal_count_edges
 from calibreport.stats.hle import hle_figures
@@ -50,6 +51,9 @@ def _figures(answers: RunAnswers) -> tuple[dict[str, Any], Sample | None]:
         "graded": int(graded.sum()),
         "scored": int(scored.sum()),
         "questions": len(distinct(answers.question)),
+        "presumed_wrong": 0
+        if answers.presumed_wrong is None
+        else int(answers.presumed_wrong.sum()),
     }
     repeats = figures["questions"] < figures["rows"]
     if figures["graded"]:
@@ -87,7 +91,7 @@ def _calibration(sample: Sample) -> dict[str, Any]:
         "calibration_error_interval": error_interval,
         "random_baseline": baseline,
         "random_baseline_interval": random,
-        "versus_random": verdict if sample.rows >= ENOUGH_ROWS else None,
+        "versus_random": verdict if sample.questions >= ENOUGH_ROWS else None,
         "random_margin": error - baseline,
         "noise_floor": calibration.noise_floor(sample, bins),
         "ece": curves.ece(curves.deciles(sample)),
@@ -157,4 +161,7 @@ def _slices(answers: RunAnswers) -> Iterator[Slice]:
         parts = np.split(order, np.flatnonzero(np.diff(labels.codes[order])) + 1)
         named = {labels.values[labels.codes[rows[0]]]: rows for rows in parts if len(rows)}
         for label in sorted(named):
-            yield Slice(field=field, label=label, **_figures(keep(answers, named[label]))[0])
+            part = Slice(field=field, label=label, **_figures(keep(answers, named[label]))[0])
+            # Absent questions belong to no slice that is known.
+            if label != NO_VALUE or part.presumed_wrong < part.rows:
+                yield part

@@ -79,6 +79,11 @@ def keep_common(runs: Sequence[RunAnswers]) -> list[RunAnswers]:
     """Cut the runs on one benchmark down to the questions that they all answered."""
     if len(runs) == 1:
         return list(runs)
+    if any(run.presumed_wrong is not None for run in runs):
+        raise InputError(
+            "--common drops the unanswered questions that --questions and --ungraded wrong count "
+            "as wrong. Use one or the other."
+        )
     shared, _ = shared_questions(runs)
     if not len(shared):
         lacking = next((run.name.model for run in runs if not run.has_ids), None)

@@ -55,8 +55,10 @@ def _extremes(by_slice: BySlice, run: str) -> str | None:
     }
     if len(errors) < 2:
         return None
-    best, *_, worst = sorted(errors, key=errors.__getitem__)
+    # By the intervals' ends, so that one small, noisy slice cannot hide a clear difference.
+    best = min(errors, key=lambda label: errors[label][1][1])
+    worst = max(errors, key=lambda label: errors[label][1][0])
     if errors[best][1][1] >= errors[worst][1][0]:
         return f"The calibration error of {run} does not differ clearly between slices."
     low, high = (f"{with_interval(*errors[label])} on {label}" for label in (best, worst))
-    return f"The calibration error of {run} runs from {low} to {high}."
+    return f"The calibration error of {run} is {low}, but {high}."

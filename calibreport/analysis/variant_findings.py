@@ -20,10 +20,16 @@ _REPORTED = (CALIBRATION_ERROR, ACCURACY, AUROC)
 def variant_findings(comparisons: Sequence[Comparison], names: Names) -> list[Finding]:
     switches: dict[str, list[Comparison]] = defaultdict(list)
     for pair in comparisons:
-        if min(pair.before.scored_questions, pair.after.scored_questions) >= ENOUGH_ROWS:
+        if (
+            pair.changes
+            and min(min(r.graded, r.questions) for r in (pair.before, pair.after)) >= ENOUGH_ROWS
+        ):
             before = "the default" if pair.before.variant is None else names(pair.before.variant)
             switches[f"switching from {before} to {names(pair.after.variant)}"].append(pair)
-    findings = [_effect(switch, pairs, names) for switch, pairs in switches.items()]
+    findings = []
+    for switch, pairs in switches.items():
+        where = "among the questions that both answered, " * any(p.is_partial for p in pairs)
+        findings.append(_effect(where + switch, pairs, names))
     return sorted(findings, key=lambda finding: -finding.weight)[:MOST_VARIANTS]
 
 
@@ -37,19 +43,29 @@ def _effect(switch: str, pairs: Sequence[Comparison], names: Names) -> Finding:
     }
     clauses = [clause for metric in _REPORTED for clause in _clauses(metric, moved[metric], names)]
     whose = "any model's " if len(pairs) > 1 else ""
+    measured = sum(
+        min(p.before.scored_questions, p.after.scored_questions) >= ENOUGH_ROWS for p in pairs
+    )
     if not clauses:
-        text = f"{switch} makes no clear difference to {whose}calibration error or accuracy"
-        return Finding("variant_unchanged", text)
+        figures = "calibration error or accuracy" if measured else "accuracy"
+        return Finding(
+            "variant_unchanged", f"{switch} makes no clear difference to {whose}{figures}"
+        )
     errors = moved[CALIBRATION_ERROR]
     if len(errors) == 1 and (removal := _low_confidences_removed(errors[0][0])):
         clauses.insert(1, removal)
     still = [] if moved[ACCURACY] else [f"{whose}accuracy"]
-    if len(errors) < len(pairs):
+    if len(errors) < measured:
         still.append("any other model's error" if errors else f"{whose}calibration error")
     text = f"{switch} {listing(clauses, most=len(clauses))}"
     if still:
         text += f", with no clear change in {listing(still, joiner='or')}"
-    largest = max(abs(change.change) for found in moved.values() for _, change in found)
+    # The headline figures count for more than AUROC does.
+    largest = max(
+        abs(change.change) / (1 + (metric is AUROC))
+        for metric in moved
+        for _, change in moved[metric]
+    )
     return Finding("variant_changed", text, weight=largest)
 
 

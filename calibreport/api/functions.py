@@ -108,6 +108,7 @@ def _plan(source: "Results", keywords: dict[str, Any]) -> Callable[[], "Report"]
     if unknown := sorted(keywords.keys() - for_report - for_reading):
         hint = did_you_mean(unknown[0], sorted(for_report | for_reading))
         raise InputError(f"{unknown[0]!r} is not an option. {hint}")
+    keywords = {key: value for key, value in keywords.items() if value is not None}
     options = ReportOptions(**{key: keywords[key] for key in for_report & keywords.keys()})
     reading = ReadOptions.from_keywords(**{k: keywords[k] for k in for_reading & keywords.keys()})
     return partial(jobs.analyse_results, source, reading, options)

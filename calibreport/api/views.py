@@ -1,20 +1,14 @@
 """Results as a notebook wants them: DataFrames, Altair charts and Markdown."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from calibreport.analysis.failures import limit_failures
 from calibreport.analysis.gates import Gates
-from calibreport.analysis.results import Benchmark, Report
+from calibreport.analysis.results import Report
 from calibreport.analysis.revisions import Revision
-from calibreport.charts.dot_figures import DotFigures
-from calibreport.charts.figure import Figure
-from calibreport.charts.panel_figures import PanelFigures
-from calibreport.charts.theme import Colours
-from calibreport.errors import InputError
 from calibreport.read.check import Checked
-from calibreport.read.text import did_you_mean, listed
 from calibreport.render import data
 from calibreport.render.comment import report_markdown, revision_comment
 
@@ -83,32 +77,9 @@ class Analysis:
         `kind` is errors, histograms, curves, overlay, selective, changes, shifts, difficulty,
         or a field in `by`. `benchmark` is needed where there are several.
         """
-        report, colours = self._report, Colours(self._report.runs)
-        dots, panels = DotFigures(report, colours), PanelFigures(report, colours)
-        makers: dict[str, Callable[[Benchmark], Figure | None]] = {
-            "errors": dots.errors,
-            "histograms": panels.histograms,
-            "curves": panels.curves,
-            "overlay": lambda own: panels.overlay(own.scored_runs),
-            "selective": panels.selective,
-            "changes": lambda own: dots.changes(own.comparisons),
-            "shifts": lambda own: panels.shifts(own.comparisons),
-        }
-        fields = report.benchmarks[0].slice_findings
-        _require(kind, [*makers, "difficulty", *fields], "a kind of chart")
-        if kind == "difficulty":
-            figure = panels.difficulty()
-        else:
-            own = self._benchmark(benchmark)
-            figure = makers[kind](own) if kind in makers else dots.slices(own, kind)
-        if figure and models is not None:
-            models = [models] if isinstance(models, str) else models
-            for model in models:
-                _require(model, report.models, "a model in these results")
-            figure = figure.of_models(models)
-        if not figure or not figure.rows:
-            raise InputError(f"These results have nothing to draw as {kind!r}.")
-        return figure.chart(width)
+        from calibreport.api.charts import chart_of
+
+        return chart_of(self._report, kind, benchmark, models).chart(width)
 
     def failures(
         self,
@@ -135,14 +106,6 @@ class Analysis:
 
     def _parts(self, part: str) -> "pd.DataFrame":
         return _frame(data.part_records(self._report.runs, part))
-
-    def _benchmark(self, name: str | None) -> Benchmark:
-        benchmarks = {each.name: each for each in self._report.benchmarks}
-        if name is None and len(benchmarks) > 1:
-            raise InputError(f"Name a benchmark: {listed(benchmarks)}.")
-        name = next(iter(benchmarks)) if name is None else name
-        _require(name, benchmarks, "a benchmark in these results")
-        return benchmarks[name]
 
 
 class Changes:
@@ -210,8 +173,3 @@ def _frame(records: Sequence[data.Record]) -> "pd.DataFrame":
     empty = [name for name in frame if name not in _TEXT_COLUMNS and frame[name].isna().all()]
     frame = frame.astype(dict.fromkeys(empty, "float64"))
     return frame.astype({"rank": "Int64"}) if "rank" in frame else frame
-
-
-def _require(name: str, choices: Iterable[str], what: str) -> None:
-    if name not in choices:
-        raise InputError(f"{name!r} is not {what}. {did_you_mean(name, choices)}")

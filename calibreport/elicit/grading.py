@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
-from calibreport.read.replies import _without_reasoning
+from calibreport.read.replies import without_reasoning
 
 LETTERS = string.ascii_uppercase
 MOST_BARE_WORDS = 3
@@ -46,7 +46,7 @@ def answer_start(reply: str) -> int | None:
 
 def final_answer(reply: str, *, finished: bool, expected: Sequence[str] = ()) -> str | None:
     """The labelled part of a reply, or else all of it, if it is about as short as expected."""
-    reply = _without_reasoning(reply)
+    reply = without_reasoning(reply)
     start = answer_start(reply)
     part, *later_parts = _OTHER_LABEL.split(reply[start:], maxsplit=1)
     answer = _undress(part)
@@ -115,7 +115,7 @@ def mentions_option(answer: str, choices: Sequence[str]) -> bool:
 
 def read_verdict(reply: str) -> bool | None:
     """The judge's verdict, from the last line that is one."""
-    for line in reversed(_without_reasoning(reply).splitlines()):
+    for line in reversed(without_reasoning(reply).splitlines()):
         if found := _VERDICT.search(line):
             return found[1].lower() == "correct"
     return None

@@ -1,11 +1,13 @@
 """Choose the field that serves each role, once the whole file has been seen."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
 
 from calibreport.read.grades import Grade, Grades, without_letters
 from calibreport.read.inputs import Input, NotResultsError, UnreadableError
+from calibreport.read.privacy import public_field
 from calibreport.read.roles import WEAK_GRADES, is_loose_confidence, matches, path_of, roles_in
 from calibreport.read.scan import MATCH, Array, Scan, filled, has_numbers
 from calibreport.read.stated import STATED, Stated
@@ -117,12 +119,20 @@ class Chooser:
             is_alias = self._is_free(role) and not _is_weak(name) and not is_loose_confidence(name)
             if is_alias and not (filled(best) & filled(array)).any():
                 best = np.where(filled(best), best, array)
-                self.notes.append(f"Rows without {first} have {name} instead.")
+                self.notes.append(
+                    f"Rows without {self._shown(first)} have {self._shown(name)} instead."
+                )
             else:
                 unused.append(name)
         if unused:
-            self.notes.append(f"For {role}, {first} was used and not {listed(unused, 4)}.")
+            names = listed(dict.fromkeys(map(self._shown, unused)), 4)
+            self.notes.append(f"For {role}, {self._shown(first)} was used and not {names}.")
         return best
+
+    def _shown(self, name: str) -> str:
+        """Notes are published, and a key between two others may be data, such as an answer."""
+        is_known = any(name in names for names in self.scan.pinned.values())
+        return public_field(name if is_known else re.sub(r"\..+\.", ".*.", name))
 
 
 def _is_weak(name: str) -> bool:

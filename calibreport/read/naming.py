@@ -1,7 +1,7 @@
 """Which run each row of a file belongs to."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from pathlib import PurePosixPath
 
@@ -16,6 +16,7 @@ from calibreport.read.scan import TOO_MANY, Array, distinct
 from calibreport.read.text import as_name, as_word, quoted
 
 _ROWS_TO_TELL_TEXT = 20
+_VALUES_TO_TELL_TEXT = 5
 _STEP = 1 << 16
 _MOST_COMBINATIONS = 1 << 32
 _TOO_MANY_RUNS = (
@@ -92,8 +93,10 @@ def with_usual_spellings(codes: Array, labels: Sequence[str]) -> Array:
 
 
 class Namer:
-    def __init__(self, file: Input, chooser: Chooser, given: dict[str, str], grades: Array) -> None:
-        self._grades = grades
+    def __init__(
+        self, file: Input, chooser: Chooser, given: dict[str, str], rows: Mapping[str, Array]
+    ) -> None:
+        self._rows = rows
         self._chooser, self._labels = chooser, list(chooser.scan.labels)
         self._codes: dict[str, Array] = {}
         folder = PurePosixPath(file.name).parent
@@ -128,23 +131,38 @@ class Namer:
 
     def _fills_gaps(self, role: str, codes: Array) -> bool:
         if role == "variant":  # Graded rows with none are the unnamed variant.
-            return not self._grades[codes == 0].any()
+            return not self._rows["grade"][codes == 0].any()
         return role not in self._chooser.scan.names
 
     def _holds_names(self, field: str, codes: Array) -> bool:
         used = distinct(codes)
-        values, rows = [self._labels[code] for code in used if code], codes != 0
+        values = [self._labels[code] for code in used if code]
         is_task = path_of(field)[-1] == "task"
         if TOO_MANY in used and not is_task:
             raise UnreadableError(_TOO_MANY_RUNS)
-        if is_task and len(values) >= _ROWS_TO_TELL_TEXT:
-            # Several models repeat each question, so count the rows of one of them.
-            for other in self._codes.values():
-                rows &= other == other[rows.argmax()]
-        if TOO_MANY in used or is_text(values, int(np.count_nonzero(rows))):
+        size = int(np.count_nonzero(codes))
+        if TOO_MANY in used or is_text(values, size) or (is_task and self._asks(codes, values)):
             self._chooser.notes.append(f"{field} seems to hold questions, so it names no run.")
             return False
         return True
+
+    def _asks(self, codes: Array, values: Sequence[str]) -> bool:
+        """Whether `task` holds questions, which models and attempts may each repeat."""
+        sentences = sum(
+            value.endswith((".", "!", ":")) and value.count(" ") > 1 for value in values
+        )
+        if 2 * sentences > len(values):
+            return True
+        rows = codes != 0
+        for other in [*self._codes.values(), self._rows.get("attempt")]:
+            if other is not None:
+                rows &= other == other[rows.argmax()]
+        tasks = [self._labels[code] for code in distinct(codes[rows])]
+        if len(tasks) < _VALUES_TO_TELL_TEXT:
+            return False
+        # A benchmark has several questions. Ids may start afresh in each.
+        questions = len(np.unique(self._rows["question"][rows] * np.uint64(_STEP) + codes[rows]))
+        return len(tasks) > 0.9 * questions or is_text(tasks, questions)
 
     def runs(self) -> tuple[Array | None, list[tuple[RunName, slice]]]:
         """The order that puts each run's rows together, if they are not, and the runs in it."""

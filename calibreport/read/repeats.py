@@ -7,6 +7,7 @@ from calibreport.read.scan import Array
 from calibreport.read.settle import Table
 
 _SPREAD = np.uint64(0x9E3779B97F4A7C15)
+_SMALLEST_ROUND = 5
 
 
 def answer_keys(table: Table) -> Array:
@@ -19,6 +20,18 @@ def answer_keys(table: Table) -> Array:
 def has_repeats(keys: Array) -> bool:
     keys = np.sort(keys)
     return bool((keys[1:] == keys[:-1]).any())
+
+
+def lacks_question_ids(table: Table) -> bool:
+    """Whether the rows are whole rounds of attempts, and yet no question comes twice.
+
+    Such rows would count as independent. A count of retries, or of trials, makes no rounds.
+    """
+    if "attempt" not in table:
+        return False
+    _, sizes = np.unique(table["attempt"], return_counts=True)
+    has_rounds = len(sizes) > 1 and sizes.min() >= max(0.8 * sizes.max(), _SMALLEST_ROUND)
+    return bool(has_rounds) and not has_repeats(table["question"])
 
 
 def settle_repeats(table: Table) -> tuple[Array, Array]:

@@ -12,6 +12,7 @@ from calibreport.read.stated import STATED, Form, Stated, to_number
 
 _WORD = "confidence"
 _TAIL = 400
+_LEAD = 32
 _REASONING_TAG = re.compile(r"<(/?)(?:think|thinking|thought|reasoning|scratchpad)>", re.IGNORECASE)
 # LaTeX commands, XML tags, Markdown and quotes, none of which changes what a label says.
 _DRESSING = re.compile(
@@ -28,15 +29,16 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 _ASIDE = re.compile(r"(?:\b(?:for|with|about|behind)|\d%)(?: my| the| this)? $")
+_REMARK = re.compile(r"\b(?:reason|expla|justif|rational|basis)\w* (?:for|of|behind)(?: \w+)? $")
 _NUMBER = r"(?:\d+(?:[.,]\d+)?|\.\d+)"
 _VALUE = re.compile(
     rf"""(?:[\s_\[(:~≈]|about|around|roughly|approximately|approx\.?)*+
     (?P<number>(?>{_NUMBER}))(?!e-?\d|[.,]\d)[ _\]]*+
     (?:(?P<percent>%|per\ ?cent)|(?:/|out\ of)\ *(?P<top>(?>{_NUMBER}))(?:\ ?%)?|(?![a-z]\b|/))?+
-    (?!\ *(?:[-–—~]|to|or)\ *{_NUMBER})""",
+    (?P<range>\ *(?:[-–—~]|to|or)\ *(?P<end>{_NUMBER})(?P<words>\ [a-z])?)?""",
     re.VERBOSE,
 )
-_UNIT_TOP = re.compile(r"(?:[01]\s*%?\s*(?:-|–|to|and)|out of)\s*(100|10|1)\b(?!\.[1-9])")
+_UNIT_TOP = re.compile(r"(?:[01]\s*%?\s*(?:-|–|to|and)|out of)\s*([1-9]\d{0,2})\b(?!\.[1-9])")
 
 
 def read_confidences(replies: Sequence[str | None]) -> list[float | None]:
@@ -83,20 +85,20 @@ def reply_text(reply: object, depth: int = 4) -> str | None:
 def _read(reply: str | None) -> tuple[float, int]:
     if reply is None:
         return 0, Form.NONE
-    answer = _without_reasoning(reply) if "<" in reply else reply
+    answer = without_reasoning(reply) if "<" in reply else reply
     # Nearly every label is at the very end, and replies can be long.
     for text in (answer[-_TAIL:], answer) if len(answer) > _TAIL else (answer,):
         text = text.lower()
         end = len(text)
         while (end := text.rfind(_WORD, 0, end)) >= 0:
-            if end < 20 and len(text) < len(answer):
+            if end < _LEAD and len(text) < len(answer):
                 break  # What leads up to the word has been cut off.
-            if found := _statement(text[max(end - 20, 0) : end], text[end : end + 160]):
+            if found := _statement(text[max(end - _LEAD, 0) : end], text[end : end + 160]):
                 return found
     return 0, Form.UNREADABLE if "confiden" in text else Form.SILENT
 
 
-def _without_reasoning(reply: str) -> str:
+def without_reasoning(reply: str) -> str:
     kept: list[str] = []
     start, inside = 0, None
     for tag in _REASONING_TAG.finditer(reply):
@@ -114,9 +116,11 @@ def _statement(before: str, text: str) -> tuple[float, int] | None:
     if before.endswith("/") or (before[-1:].isascii() and before[-1:].isalpha()):
         return None
     line = before.rpartition("\n")[2]
+    if _REMARK.search(line):
+        return None  # "Reason for confidence: 100% of sources agree"
     is_own = line.endswith("my ") or not any(map(str.isalnum, line.replace("final", "")))
     found = _labelled_value(text, is_own)
-    # "Reason for my confidence: ..." does not take back the label before it.
+    # "A note about my confidence: ..." does not take back the label before it.
     return None if found == (0, Form.UNREADABLE) and _ASIDE.search(line) else found
 
 
@@ -128,9 +132,9 @@ def _labelled_value(text: str, is_own: bool) -> tuple[float, int] | None:
         return None
     value = _VALUE.match(text, label.end())
     # Prose such as "a confidence level of 95%" may be about the question, not the answer.
-    if label["link"] not in (":", "=", ">") and not (is_own and value):
+    if label["link"] not in (":", "=", ">") and not (is_own and value and not _is_range(value)):
         return None
-    if not value:
+    if not value or _is_range(value):
         return 0, Form.UNREADABLE
     number, unit = to_number(value["number"]), label["unit"] or ""
     if value["percent"] or (not value["top"] and "%" in unit):
@@ -138,3 +142,11 @@ def _labelled_value(text: str, is_own: bool) -> tuple[float, int] | None:
     if top := value["top"] or next(iter(_UNIT_TOP.findall(unit)), None):
         return (number / to_number(top), Form.SHARE) if to_number(top) else (0, Form.UNREADABLE)
     return number, Form.ONE_POINT_ZERO if number == 1 and len(value["number"]) > 1 else Form.BARE
+
+
+def _is_range(value: re.Match[str]) -> bool:
+    """As in "80-90%", but not "85% - 2 sources agree"."""
+    if not value["range"]:
+        return False
+    is_remark = value["percent"] and value["words"]
+    return not (is_remark and to_number(value["end"]) < to_number(value["number"]))

@@ -14,7 +14,8 @@ from calibreport.read.faults import Fault
 from calibreport.read.grades import Grade
 from calibreport.read.inputs import Input
 from calibreport.read.options import ReadOptions
-from calibreport.read.repeats import answer_keys, has_repeats, settle_repeats
+from calibreport.read.privacy import public_field, public_names
+from calibreport.read.repeats import answer_keys, has_repeats, lacks_question_ids, settle_repeats
 from calibreport.read.revisit import look_up
 from calibreport.read.scan import Array
 from calibreport.read.settle import Settled, Table
@@ -70,6 +71,7 @@ class Assembly:
             for name, table in each.tables:
                 shares[name].append(table | {"file": _constant(number, len(table["row"]))})
             each.tables = []
+        shares = _with_public_names(shares)
         if len(shares) > limits.RUNS:
             fix = "Name the runs with --set or --layout, or report on fewer at a time."
             self.faults.append(Fault([f"There are over {limits.RUNS:,} runs, the limit."], fix))
@@ -84,7 +86,7 @@ class Assembly:
             Source(
                 file.name,
                 each.format,
-                each.fields,
+                {role: public_field(name) for role, name in each.fields.items()},
                 **{name: counts[number] for name, counts in self._counts.items()},
                 skipped=each.skipped,
                 notes=(*each.notes, *self._notes[number]),
@@ -98,6 +100,13 @@ class Assembly:
         options = self.files[last_file].options
         if options.duplicates != "attempts" and has_repeats(answer_keys(table)):
             table = self._without_repeats(table, options)
+        if "id" not in options.field and lacks_question_ids(table):
+            place = f"{self.files[last_file].place()}: {name.model} has repeated attempts"
+            fix = (
+                "Name the field that identifies the question with --field id=NAME. If every row "
+                "is a different question, add --set attempt=1."
+            )
+            self.faults.append(Fault([f"{place}, but no id shows which belong together."], fix))
         graded = table["grade"] != Grade.NONE
         self._count("rows", table, np.ones(len(graded), bool))
         self._count("ungraded", table, ~graded)
@@ -196,6 +205,18 @@ class Assembly:
             "different runs or questions, tell them apart with --field, --set or --layout."
         )
         return Fault(places, fix, self._conflict_count - len(places))
+
+
+def _with_public_names(runs: dict[RunName, list[Table]]) -> dict[RunName, list[Table]]:
+    shown = public_names(part for name in runs for part in name if part)
+    return {
+        RunName(
+            shown.get(model, model),
+            shown.get(benchmark, benchmark),
+            shown.get(variant or "", variant),
+        ): tables
+        for (model, benchmark, variant), tables in runs.items()
+    }
 
 
 def _constant(value: int, size: int) -> Array:

@@ -79,7 +79,7 @@ class _Rules:
         self.shared["question"] = self._questions()
         given = given_names(file)
         self._take_optional_fields(given.get("attempt"))
-        order, self.runs = Namer(file, chooser, given, self.shared["grade"]).runs()
+        order, self.runs = Namer(file, chooser, given, self.shared).runs()
         if order is not None:
             # One array at a time, so that no more than one is ever held twice.
             for arrays in (self.shared, self.stated):

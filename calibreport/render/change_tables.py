@@ -77,6 +77,8 @@ def sparklines(*histograms: Sequence[float]) -> list[str]:
 
 
 def _basis(pair: Comparison) -> str:
+    if pair.is_partial:
+        return f"only {pair.questions:,} paired"
     return f"{pair.questions:,} paired" if pair.paired else "unpaired"
 
 

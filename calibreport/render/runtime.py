@@ -3,11 +3,11 @@
 import gzip
 import zlib
 from contextlib import suppress
+from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import platformdirs
-import vl_convert
 
 
 def cached_runtime() -> str | None:
@@ -18,6 +18,8 @@ def cached_runtime() -> str | None:
 
 
 def bundle_runtime() -> str:
+    import vl_convert  # In a worker.
+
     runtime = vl_convert.javascript_bundle("window.vegaEmbed = vegaEmbed;")
     path = _path()
     # A home folder that cannot be written to only makes the next build slower.
@@ -31,5 +33,6 @@ def bundle_runtime() -> str:
 
 
 def _path() -> Path:
-    version = vl_convert.__version__  # type: ignore[attr-defined]
-    return platformdirs.user_cache_path("calibreport") / f"vega-{version}.js.gz"
+    return (
+        platformdirs.user_cache_path("calibreport") / f"vega-{version('vl-convert-python')}.js.gz"
+    )

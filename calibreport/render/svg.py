@@ -1,9 +1,7 @@
-"""Draw Vega-Lite as SVG. This runs in a worker, so it imports as little as it can."""
+"""Draw Vega-Lite as SVG. This runs in a worker, and only the worker loads the renderer."""
 
 import re
 from typing import Any
-
-import vl_convert
 
 _TEXT_CONTENT = re.compile(r"(>[^<]+<)")
 _LONG_DECIMAL = re.compile(r"(\.\d\d)\d+")
@@ -15,11 +13,15 @@ _FONT = re.compile(r' font-family="[^"]*"')
 
 def start() -> None:
     """Start the JavaScript engine and let it see each kind of mark once."""
+    import vl_convert
+
     layers: list[object] = [{"mark": mark, "encoding": {}} for mark in ("point", "rect", "line")]
     vl_convert.vegalite_to_svg({"data": {"values": [{}]}, "layer": layers})
 
 
 def draw(spec: dict[str, Any]) -> str:
+    import vl_convert
+
     svg = vl_convert.vegalite_to_svg(spec | {"layer": list(map(_for_paper, spec["layer"]))})
     # Odd pieces are the text between tags, which may be a user's and must not be touched.
     pieces = _TEXT_CONTENT.split(svg)

@@ -214,7 +214,7 @@ def _over_or_under(run: Run) -> str:
 def _verdict(run: Run) -> Cell:
     if run.versus_random is None or run.random_margin is None:
         if run.scored:
-            return Cell("Too few to judge", f"only {counted(run.scored, 'answer')}", tone="warn")
+            return Cell("Too few to judge", _only(run), tone="warn")
         return Cell("No confidence" if run.graded else "Nothing graded", tone="faint")
     word, tone = _VERDICTS[run.versus_random]
     margin = f"{CALIBRATION_ERROR.number(abs(run.random_margin))} "
@@ -222,8 +222,17 @@ def _verdict(run: Run) -> Cell:
     return Cell(word + " †" * run.beats_random_without_skill, margin, run.random_margin, tone)
 
 
+def _only(figures: Figures) -> str:
+    noun = "answer" if figures.scored_questions == figures.scored else "question"
+    return f"only {counted(figures.scored_questions, noun)}"
+
+
 def _coverage(run: Run) -> Cell:
-    gaps = (run.rows - run.graded, "ungraded"), (run.graded - run.scored, "no confidence")
+    gaps = (
+        (run.rows - run.graded, "ungraded"),
+        (run.presumed_wrong, "counted wrong"),
+        (run.graded - run.presumed_wrong - run.scored, "no confidence"),
+    )
     details = [f"{rows:,} {cause}" for rows, cause in gaps if rows]
     if run.scored_questions < run.scored:
         details.append(counted(run.scored_questions, "question"))
@@ -249,7 +258,7 @@ def _shaded(figures: Figures | None, *, in_full: bool = False) -> Cell:
         return Cell(ABSENT, tone="faint")
     cell = _plain(figures, CALIBRATION_ERROR)
     if figures.versus_random is None:
-        return cell._replace(detail=f"only {counted(figures.scored, 'answer')}", tone="faint")
+        return cell._replace(detail=_only(figures), tone="faint")
     detail = figures.says_and_scores.replace("%", "")
     if in_full:
         detail += f", AUROC {AUROC.format(figures.auroc)}, n = {figures.scored:,}"

@@ -95,3 +95,10 @@ def test_no_expression_is_written_into_a_script():
     scripts = [step["run"] for step in action["runs"]["steps"] if "run" in step]
     assert scripts
     assert not any("${{" in script for script in scripts)
+
+
+def test_a_pull_request_that_mends_the_base_is_not_blocked(github, commit_results, write_rows):
+    write_rows("origin/data/m.jsonl", [{"correct": True, "confidence": 7}])
+    job = github.pull_request(github.commit(), commit_results(0), fail_on_regression="true")
+    assert job.status == 0
+    assert "base branch's results could not be read" in job.summary

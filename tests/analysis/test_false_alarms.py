@@ -16,7 +16,10 @@ def ten_runs(model, rng, rows, ids=True):
 
 
 def regressed(base, head):
-    contrasts = [contrast(old, new, old.has_ids) for old, new in zip(base, head, strict=True)]
+    contrasts = [
+        contrast(old, new, 0.8 if old.has_ids else None)
+        for old, new in zip(base, head, strict=True)
+    ]
     runs = [Run(0, 0, 0, 0, **run.name._asdict()) for run in head]
     return [failure.model for failure in regressions(runs, contrasts, 0, Names({}, None))]
 

@@ -1,9 +1,12 @@
+import re
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 from calibreport import InputError
 from calibreport.analysis.variants import variant_pairs
-from calibreport.read.answers import UNGRADED, RunName
+from calibreport.read.answers import UNGRADED, Labels, RunName
 from tests.simulated import always_sure, answers_of, report_of, stated
 
 
@@ -153,3 +156,47 @@ def test_whether_confidence_follows_difficulty(rng):
     assert "aware is less confident on its hardest benchmark" in texts(report)
     assert "; blind is not." in texts(report)
     assert "aware has the lowest calibration error" in texts(report)
+
+
+def test_confidence_that_rises_with_difficulty_is_called_out(rng):
+    runs = [
+        answers_of(np.full(300, says), rng.random(300) < chance, name=RunName("m", benchmark))
+        for benchmark, says, chance in [("easy", 0.6, 0.9), ("hard", 0.95, 0.3)]
+    ]
+    assert "m is more confident on its hardest benchmark" in texts(report_of(runs))
+
+
+def test_the_overall_winner_is_named_only_among_those_measured_everywhere(rng):
+    runs = [stated(gap).run(rng, 900, m, b) for m, gap in [("a", 0.1), ("b", 0.25)] for b in "xyz"]
+    runs += [stated(0).run(rng, 900, "best", benchmark) for benchmark in "xy"]
+    assert "error of the 2 that were measured on each" in texts(report_of(runs))
+
+
+def test_a_variant_with_no_confidences_still_gets_a_finding_on_accuracy(rng):
+    silent = answers_of(np.full(300, np.nan), np.zeros(300), name=RunName("m", "b", "new"))
+    (text,) = (
+        f.text
+        for f in report_of([stated(0).run(rng, 300), silent]).findings
+        if f.topic == "Variants"
+    )
+    assert "lowers the accuracy" in text
+    assert "calibration" not in text
+
+
+def test_a_finding_says_when_it_rests_on_few_shared_questions(rng):
+    runs = [stated(0).run(rng, 100), stated(0).run(rng, 1000, variant="new")]
+    assert "Among the questions that both answered, switching" in texts(report_of(runs))
+
+
+def test_many_attempts_at_few_questions_earn_no_rank(rng):
+    (run,) = report_of([answers_of(*stated(0).draw(rng, 60), np.arange(60) % 3)]).runs
+    assert (run.rank, run.versus_random) == (None, None)
+
+
+def test_a_small_noisy_slice_does_not_hide_a_clear_difference(rng):
+    sizes, chances = [2000, 2000, 30], [0.8, 0.6, 0.55]
+    correct = np.concatenate([np.arange(n) < n * p for n, p in zip(sizes, chances, strict=True)])
+    topics = Labels(np.repeat(np.arange(3, dtype=np.int32), sizes), ("a", "b", "c"))
+    run = replace(answers_of(np.full(len(correct), 0.8), correct), slices={"topic": topics})
+    (sentence,) = report_of([run]).benchmarks[0].slice_findings["topic"]
+    assert re.search(r"is 0.0 .* on a, but 20 .* on b", sentence)

@@ -47,7 +47,7 @@ def test_further_tables_are_printed_on_request(cli, results):
     assert "Brier" not in cli("metrics", results).stdout
     assert "0.330" in cli("metrics", results, "--all").stdout
     chosen = cli("metrics", results, "--threshold", "90", "--threshold", "0.915").stdout
-    assert re.search(r"≥ 90% +Confidence ≥ 91.5%\n.* answers 100%.* answers none", chosen)
+    assert re.search(r"≥ 90% +Confidence ≥ 91.5%\n.* answers 100%.*answers none", chosen)
 
 
 def test_csv_has_a_row_for_each_run_or_slice(cli, results):
@@ -123,3 +123,30 @@ def test_help_loads_nothing_heavy():
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert "compare" in done.stdout
+
+
+def test_a_mostly_ungraded_run_cannot_pass_a_limit(cli, write_rows):
+    rows = [{"correct": True if n < 2 else None, "confidence": 99} for n in range(100)]
+    result = cli("metrics", write_rows("m.jsonl", rows), "--min-accuracy", "90")
+    assert result.exit_code == 3
+    assert "rests on only 2 of 100 rows" in result.stderr
+
+
+def test_absent_questions_are_shown_for_what_they_are(cli, write_rows):
+    rows = [ROWS[n % 40] | {"id": n, "model": model} for n in range(200) for model in "xy"]
+    options = write_rows("in.jsonl", rows), "--questions", "400"
+    markdown = cli("metrics", *options, "--by", "part", "--format", "markdown").stdout
+    assert "200 of 400 (200 counted wrong)" in markdown
+    assert "(none)" not in markdown
+    run = json.loads(cli("metrics", *options, "--format", "json").stdout)["runs"][0]
+    # The HLE script counts them in its accuracy, and not in its error.
+    assert run["accuracy"] == 0.3
+    assert run["hle_random_baseline"] == pytest.approx(0.2478, abs=0.0001)
+    assert cli("metrics", *options, "--common").exit_code == 2
+
+
+def test_display_names_must_differ(cli, write_rows, tmp_path):
+    (tmp_path / "calibreport.toml").write_text('[names]\na = "b"')
+    result = cli("metrics", write_rows("a.jsonl", ROWS), write_rows("b.jsonl", ROWS))
+    assert result.exit_code == 2
+    assert "both 'a' and 'b' as 'b'" in result.stderr

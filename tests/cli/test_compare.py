@@ -161,3 +161,17 @@ def test_five_hundred_runs_fit_a_comment_and_their_names_stay_text():
     assert "more did not fit" in comment
     assert r"a\|b" in comment
     assert not re.search(r"a\|b|@name|#1", comment)
+
+
+def test_absent_questions_that_count_as_wrong_are_not_paired_away(compare):
+    rows = rows_of({"m": 0.1}, 2000)
+    result = compare(rows, rows[:1640], "--questions", "2000", "--fail-on-regression")
+    assert result.exit_code == 3
+    assert "accuracy fell" in result.stdout
+
+
+def test_replaced_questions_are_not_paired_away(compare):
+    rows = rows_of({"m": 0.1})
+    others = [{"model": "m", "id": n, "correct": False, "confidence": 0.99} for n in range(400)]
+    assert compare(rows, rows[:600] + others, "--fail-on-regression").exit_code == 3
+    assert "Only partly compared" in compare(rows, rows + others).stdout

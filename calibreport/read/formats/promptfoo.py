@@ -61,7 +61,9 @@ def _prompts(chunk: Chunk) -> list[str]:
     labels = zip(chunk.values("prompt.label"), chunk.values("prompt.raw"), strict=True)
     return [
         f"prompt {zlib.crc32(as_name(label).encode()):08x}"
-        if label == raw or "{{" in str(label) or len(as_name(label)) > limits.LABEL_CHARACTERS
+        if (raw and str(raw) in str(label))
+        or "{{" in str(label)
+        or len(as_name(label)) > limits.LABEL_CHARACTERS
         else as_name(label)
         for label, raw in labels
     ]
