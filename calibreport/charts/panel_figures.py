@@ -150,7 +150,10 @@ class PanelFigures:
                     "covered": [
                         numbers[run.benchmark]
                         for at, run in enumerate(runs)
-                        if any(math.dist(places[at], later) < 0.055 for later in places[at + 1 :])
+                        if any(
+                            math.dist(places[at], later) < 0.055
+                            for later in places[at + 1 : at + 9]
+                        )
                     ],
                 }
             )

@@ -33,4 +33,5 @@ def ceiling(values: Iterable[float], step: float = 0.1) -> float:
 
 
 def short(values: Iterable[float], places: int = 4) -> list[float]:
-    return [round(value, places) for value in values]
+    scale: int = 10**places
+    return [round(value * scale) / scale for value in values]

@@ -89,9 +89,10 @@ def text_width(text: str) -> float:
     return LABEL_SIZE * sum(map(_ems, text))
 
 
+@lru_cache(maxsize=4096)
 def fit(text: str, width: float) -> str:
     """Shorten in the middle, since model names tend to differ at their ends."""
-    # A control character in a label aborts the renderer.
+    # Reading removes control characters, but one that got through would abort the renderer.
     text = "".join(char if char.isprintable() else " " for char in text)
     if text_width(text) <= width:
         return text
@@ -120,6 +121,8 @@ def told_apart(texts: Iterable[str], shorten: Callable[[str], T]) -> dict[str, T
         alike = defaultdict(list)
         for text, rest in left.items():
             alike[str(shorten(rest))].append(text)
+        if len(alike) == len(left):
+            break
         for group in (group for group in alike.values() if len(group) > 1):
             columns = zip(*(left[text] for text in group), strict=False)
             shared = sum(1 for _ in takewhile(lambda column: len(set(column)) == 1, columns))

@@ -21,6 +21,7 @@ from calibreport.read.text import counted
 from calibreport.render.blocks import Cell, Column, Line, Table, Tone
 
 MOSTLY_SCORED = 0.9
+MOST_COLUMNS = 40
 HOTTEST_ERROR = 0.8
 SHORTEST_FULL_BAR = 0.3
 
@@ -115,9 +116,10 @@ def thresholds(benchmark: Benchmark, options: ReportOptions) -> Table:
 
 
 def overview(report: Report) -> Table:
+    benchmarks = report.benchmarks[:MOST_COLUMNS]
     columns = [
         _MODEL,
-        *(Column(benchmark.label) for benchmark in report.benchmarks),
+        *(Column(benchmark.label) for benchmark in benchmarks),
         Column("Mean error", "Over all the benchmarks, with equal weights."),
         Column("Confidence on the hardest", "Against the model's easiest benchmark.", "text"),
     ]
@@ -130,7 +132,7 @@ def overview(report: Report) -> Table:
             series.mean_error,
             strong=series.mean_error is not None,
         )
-        errors = [_shaded(runs.get(benchmark.name)) for benchmark in report.benchmarks]
+        errors = [_shaded(runs.get(benchmark.name)) for benchmark in benchmarks]
         lines.append(Line([Cell(series.label), *errors, mean, _difficulty(series)], series.model))
     return Table("Calibration error by model and benchmark", columns, lines)
 
