@@ -200,3 +200,27 @@ def test_a_small_noisy_slice_does_not_hide_a_clear_difference(rng):
     run = replace(answers_of(np.full(len(correct), 0.8), correct), slices={"topic": topics})
     (sentence,) = report_of([run]).benchmarks[0].slice_findings["topic"]
     assert re.search(r"is 0.0 .* on a, but 20 .* on b", sentence)
+
+
+def test_only_the_hle_figure_uses_what_the_judge_recorded():
+    run = replace(
+        answers_of(np.full(200, 0.4), np.zeros(200)), recorded_confidence=np.full(200, 0.8)
+    )
+    (run,) = report_of([run]).runs
+    assert (run.calibration_error, run.hle_calibration_error) == pytest.approx((0.4, 0.8 / 2**0.5))
+
+
+@pytest.mark.parametrize(
+    ("wins", "verdict"), [(12, "too many to be chance"), (7, "could be chance")]
+)
+def test_winning_most_slices_is_checked_against_chance(wins, verdict):
+    topic, correct = np.arange(1200, dtype=np.int32) // 100, np.arange(1200) % 2 == 0
+    slices = {"topic": Labels(topic, tuple("abcdefghijkl"))}
+    confidences = {"x": np.where(topic < wins, 0.6, 0.8), "y": np.full(1200, 0.7)}
+    runs = [
+        replace(answers_of(c, correct, name=RunName(m, "b")), slices=slices)
+        for m, c in confidences.items()
+    ]
+    sentence = report_of(runs).benchmarks[0].slice_findings["topic"][0]
+    assert sentence.startswith(f"x has the lowest calibration error in {wins} of 12 slices")
+    assert verdict in sentence

@@ -175,3 +175,12 @@ def test_replaced_questions_are_not_paired_away(compare):
     others = [{"model": "m", "id": n, "correct": False, "confidence": 0.99} for n in range(400)]
     assert compare(rows, rows[:600] + others, "--fail-on-regression").exit_code == 3
     assert "Only partly compared" in compare(rows, rows + others).stdout
+
+
+def test_a_confidence_that_is_only_sometimes_given_may_vary_by_chance(compare):
+    def stating(count):
+        rows = rows_of({"m": 0.1}, 100)
+        return rows[:count] + [row | {"confidence": None} for row in rows[count:]]
+
+    assert compare(stating(50), stating(38), "--fail-on-regression").exit_code == 0
+    assert compare(stating(50), stating(20), "--fail-on-regression").exit_code == 3

@@ -100,3 +100,27 @@ def test_three_questions_that_all_turned_wrong_prove_nothing():
 
     assert p_value(3) > 0.05
     assert p_value(25) < 0.001
+
+
+def test_identical_attempts_do_not_lower_the_noise_floor():
+    drawn = stated(0).draw(np.random.default_rng(4), 800)
+    tenfold = measured(*(np.tile(column, 10) for column in (*drawn, np.arange(800))))
+    assert tenfold.noise_floor == pytest.approx(measured(*drawn).noise_floor)
+
+
+def unpaired(model, rng, *sizes):
+    return differences(*(Rows(*model.draw(rng, n), np.arange(n)) for n in sizes), paired=False)
+
+
+def test_a_smaller_runs_larger_error_is_discounted():
+    rng = np.random.default_rng(5)
+    found = [unpaired(stated(0), rng, 20_000, 60)["calibration_error"] for _ in range(100)]
+    assert np.mean([each.after - each.before for each in found]) > 0.05
+    assert sum(each.p_value(1) < 0.05 for each in found) <= 5
+
+
+def test_a_small_run_with_no_wrong_answer_is_not_taken_as_certain():
+    before = Rows(np.ones(5000), np.arange(5000) < 4900, np.arange(5000))
+    after = Rows(np.ones(40), np.ones(40, dtype=bool), np.arange(40))
+    # At 98%, forty right in a row happens 45% of the time.
+    assert differences(before, after, paired=False)["accuracy"].two_sided_p_value > 0.2
