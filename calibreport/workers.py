@@ -69,7 +69,7 @@ class Workers:
         except (EOFError, OSError, pickle.UnpicklingError):
             raise CalibreportError(
                 f"A worker process ended early (status {process.wait()}). "
-                "It was killed, or the machine ran out of memory."
+                "It was killed or ran out of memory. Drawing also fails under `ulimit -v`."
             ) from None
         if error is not None:
             raise error
@@ -85,6 +85,7 @@ class Workers:
                     [sys.executable, "-c", _WORKER, *sys.path],
                     stdin=subprocess.PIPE,
                     stdout=subprocess.PIPE,
+                    stderr=subprocess.DEVNULL,  # A native crash would print its whole stack.
                     env={**os.environ, "OPENBLAS_NUM_THREADS": "1"},
                     start_new_session=True,  # Ctrl-C is the parent's to handle.
                 )

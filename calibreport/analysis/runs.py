@@ -74,7 +74,8 @@ def _calibration(sample: Sample) -> dict[str, Any]:
     accuracy, confidence = sample.accuracy, sample.mean_confidence
     plausible = proportions.accuracy_interval(sample.correct, sample.question)
     error = calibration.calibration_error(sample, bins)
-    error_interval = intervals.calibration_interval(error, draws, sample, plausible)
+    floor = calibration.noise_floor(sample, bins)
+    error_interval = intervals.calibration_interval(error, draws, sample, plausible, floor)
     edges = equal_count_edges(sample.rows, sample.questions)
     baseline = calibration.random_baseline(accuracy, sample.rows, edges)
     random = calibration.random_range(baseline, sample.questions)
@@ -93,7 +94,7 @@ def _calibration(sample: Sample) -> dict[str, Any]:
         "random_baseline_interval": random,
         "versus_random": verdict if sample.questions >= ENOUGH_ROWS else None,
         "random_margin": error - baseline,
-        "noise_floor": calibration.noise_floor(sample, bins),
+        "noise_floor": floor,
         "ece": curves.ece(curves.deciles(sample)),
         "brier": brier,
         "brier_interval": intervals.brier_interval(brier, draws, sample, plausible),

@@ -35,7 +35,7 @@ def build(
     gates: Gates,
     reading: ReadOptions,
 ) -> None:
-    """Build the HTML and Markdown report from files or folders of graded results."""
+    """Build the HTML and Markdown report from graded results."""
     from calibreport.api import jobs
 
     analysis = partial(jobs.analyse_results, paths, reading, options, shared.tell_reading)

@@ -25,7 +25,7 @@ from calibreport.read.options import ReadOptions
 def convert(
     paths: tuple[Path, ...], output: Path, keep: tuple[str, ...], force: bool, reading: ReadOptions
 ) -> None:
-    """Write results as small JSONL with no question or reply text, fit to commit."""
+    """Write results as small JSONL with no question or reply text."""
     from calibreport.read.convert import convert_files
 
     for path in convert_files(paths, output, reading, keep=keep, force=force):

@@ -2,8 +2,10 @@
 
 import atexit
 import gc
+import io
 import os
 import signal
+import sys
 from typing import Any
 
 import click
@@ -26,6 +28,10 @@ class Commands(click.Group):
             return super().invoke(ctx)
         except CalibreportError as error:
             message, status = f"Error: {error}", error.exit_status
+        except BrokenPipeError:
+            raise  # Click ends quietly, as `| head` expects.
+        except OSError as error:
+            message, status = f"Error: {error}", 1
         except MemoryError:
             message, status = "Error: the machine ran out of memory.", 1
         except KeyboardInterrupt:
@@ -47,6 +53,9 @@ def main() -> None:
     """
     # The matrices here are small, so BLAS threads would only spin and starve the workers.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Output that is piped on Windows would otherwise be in a code page that has no arrows.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     # A cancelled CI job is stopped as cleanly as by Ctrl-C.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # Imports make a great many objects that all live to the end, so collecting only costs time.

@@ -16,6 +16,8 @@ from calibreport.render.renderer import Renderer
 
 # Escaped text holds no control character, so a user cannot forge this.
 _PLACEHOLDER = re.compile(r"\0(\d+)\0")
+# What a template's unmet conditions leave behind: blank lines, and a quote's empty first line.
+_SPARE_LINES = re.compile(r"(?:^|(?<=\n\n))(?:>?\n)+")
 
 
 class _AsIs(str):
@@ -51,7 +53,7 @@ def compose(template: str, renderer: Renderer | None, **context: object) -> list
     }
     text = _environment().get_template(template).render(**tools, **context)
     blocks = [
-        placed[int(piece)] if index % 2 else re.sub(r"\n{3,}", "\n\n", piece.strip())
+        placed[int(piece)] if index % 2 else _SPARE_LINES.sub("", piece.strip())
         for index, piece in enumerate(_PLACEHOLDER.split(text))
     ]
     return [block for block in blocks if block != ""]

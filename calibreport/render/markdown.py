@@ -22,7 +22,7 @@ def _block(block: Block) -> str | None:
         case Picture(name, description):
             return f"![{escape.markdown(description)}](figures/{name}.svg)"
         case Fold(str(summary)):
-            return f"<details>\n<summary>{html.escape(summary)}</summary>"
+            return f"<details>\n<summary>{html.escape(summary, quote=False)}</summary>"
         case Fold():
             return "</details>"
         case Notes(markdown):

@@ -24,7 +24,7 @@ def mean_interval(estimate: float, draws: Floats) -> Interval:
 
 
 def calibration_interval(
-    estimate: float, draws: Draws, sample: Sample, accuracy: Interval
+    estimate: float, draws: Draws, sample: Sample, accuracy: Interval, noise_floor: float
 ) -> Interval:
     """Sampling noise adds to the squared error, once in the estimate and once more in a draw,
     so plain percentiles would never cover a true error of 0. Both ends are moved down."""
@@ -36,6 +36,9 @@ def calibration_interval(
     nearest = max(accuracy[0] - confidence, confidence - accuracy[1], 0)
     farthest = max(abs(confidence - end) for end in accuracy)
     low = min(low - 2 * bias, estimate**2 - (confidence - sample.accuracy) ** 2 + nearest**2)
+    if sample.questions < _FEW_ANSWERS:
+        # Draws cannot show the noise in bins of one or two rows.
+        low = min(low, estimate**2 - 4 * noise_floor**2)
     high = max(high - bias, farthest**2, estimate**2)
     return min(math.sqrt(max(low, 0)), estimate), math.sqrt(min(high, 1))
 

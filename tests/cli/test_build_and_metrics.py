@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import re
 import subprocess
 import sys
@@ -150,3 +151,11 @@ def test_display_names_must_differ(cli, write_rows, tmp_path):
     result = cli("metrics", write_rows("a.jsonl", ROWS), write_rows("b.jsonl", ROWS))
     assert result.exit_code == 2
     assert "both 'a' and 'b' as 'b'" in result.stderr
+
+
+def test_output_is_utf8_whatever_the_locale(write_rows):
+    command = [sys.executable, "-m", "calibreport", "metrics", write_rows("模型.jsonl", ROWS)]
+    done = subprocess.run(
+        command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
+    )
+    assert "模型" in done.stdout.decode()

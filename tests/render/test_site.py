@@ -116,7 +116,7 @@ def test_what_is_missing_is_said_beside_the_leaderboard(write_rows):
     for words in (
         "Only 109 of 184 rows have both a grade and a confidence",
         "few has only 9 answers",
-        "different questions:** 9 of 100 were answered by all",
+        "different questions:** 9 of 100 are shared by all",
         "Ungraded: 50 of 184 rows",
         "100 of 175 (50 ungraded, 25 no confidence)",
         f"{many.accuracy:.1%} ({many.scored_accuracy:.1%} of scored)",

@@ -124,3 +124,10 @@ def test_a_small_run_with_no_wrong_answer_is_not_taken_as_certain():
     after = Rows(np.ones(40), np.ones(40, dtype=bool), np.arange(40))
     # At 98%, forty right in a row happens 45% of the time.
     assert differences(before, after, paired=False)["accuracy"].two_sided_p_value > 0.2
+
+
+@pytest.mark.parametrize("rows", [3, 9, 20])
+def test_a_handful_of_calibrated_answers_is_not_called_miscalibrated(rows):
+    rng = np.random.default_rng(rows)
+    runs = [measured(*stated(0).draw(rng, rows)) for _ in range(200)]
+    assert coverage(runs, "calibration_error", 0) >= 0.9
