@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from calibreport.errors import InputError
 from calibreport.read.answers import UNGRADED, RunAnswers
 from calibreport.stats.sample import Flags, Integers, distinct
 
-Array = TypeVar("Array", bound=NDArray[Any])
+Item = TypeVar("Item", bound=np.generic)
 
 
 def graded_rows(answers: RunAnswers) -> Flags:
@@ -24,9 +24,9 @@ def scored_rows(answers: RunAnswers) -> Flags:
     return graded_rows(answers) & ~np.isnan(answers.confidence)
 
 
-def take(column: Array, rows: Flags) -> Array:
+def take(column: NDArray[Item], rows: Flags) -> NDArray[Item]:
     """The chosen rows, with no copy in the usual case that they all are."""
-    return column if rows.all() else column[rows]  # type: ignore[return-value]
+    return column if rows.all() else column[rows]
 
 
 def keep(answers: RunAnswers, rows: Flags | Integers) -> RunAnswers:

@@ -72,14 +72,16 @@ def without_letters(grades: Grades) -> Grades:
         return grades
     is_inspects = ((grades == Grade.C) | (grades == Grade.I)).any()
     meanings = [Grade.RIGHT, Grade.WRONG, Grade.DECLINED if is_inspects else Grade.WRONG]
-    return np.array([*range(Grade.C), *meanings], np.uint8)[grades]
+    plain: Grades = np.array([*range(Grade.C), *meanings], np.uint8)[grades]
+    return plain
 
 
 def match_grades(predicted: Column, expected: Column) -> Grades:
     """Grade by equality. An empty prediction is wrong, and a row with no key is ungraded."""
     answers, keys = (per_distinct(_as_cells(c), _comparable, object) for c in (predicted, expected))
     grades = np.where(answers == keys, Grade.RIGHT, Grade.WRONG)
-    return np.where(keys == "", Grade.NONE, grades).astype(np.uint8)
+    matched: Grades = np.where(keys == "", Grade.NONE, grades).astype(np.uint8)
+    return matched
 
 
 def _as_cells(column: Column) -> Column:

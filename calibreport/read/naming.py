@@ -89,7 +89,8 @@ def with_usual_spellings(codes: Array, labels: Sequence[str]) -> Array:
     for code in sorted(used, key=lambda code: -counts[code]):
         best = usual.setdefault(as_word(labels[code]), code)
         respelt[code] = best if 2 * counts[code] < counts[best] else code
-    return respelt.astype(codes.dtype)[codes]
+    usual_codes: Array = respelt.astype(codes.dtype)[codes]
+    return usual_codes
 
 
 class Namer:

@@ -12,6 +12,7 @@ from calibreport.charts.figure import MOST_ROWS, Figure
 from calibreport.read.text import counted
 from calibreport.render import change_tables, escape, tables
 from calibreport.render.blocks import Block, Fold, Heading, Notes, Picture
+from calibreport.render.cells import MOSTLY_SCORED, NO_SKILL
 from calibreport.render.renderer import Renderer
 
 # Escaped text holds no control character, so a user cannot forge this.
@@ -76,6 +77,8 @@ def _environment() -> Environment:
         "panels": None,
         "ENOUGH_ROWS": ENOUGH_ROWS,
         "MOST_ROWS": MOST_ROWS,
+        "MOSTLY_SCORED": MOSTLY_SCORED,
+        "NO_SKILL": NO_SKILL,
         "as_is": _AsIs,
     }
     environment.filters |= {

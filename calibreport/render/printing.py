@@ -7,6 +7,7 @@ from calibreport.analysis.options import THRESHOLDS
 from calibreport.analysis.results import Report
 from calibreport.render import change_tables, data, plain, tables
 from calibreport.render.blocks import Table
+from calibreport.render.cells import NO_SKILL
 
 
 def printed(report: Report, form: str, *, every_table: bool) -> str:
@@ -27,7 +28,8 @@ def printed(report: Report, form: str, *, every_table: bool) -> str:
         textwrap.fill(f"- {finding.text}", 100, subsequent_indent="  ", break_on_hyphens=False)
         for finding in report.findings
     )
-    parts = [*map(plain.to_text, _tables(report, every_table)), findings]
+    footnote = NO_SKILL * any(run.beats_random_without_skill for run in report.runs)
+    parts = [*map(plain.to_text, _tables(report, every_table)), footnote, findings]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

@@ -58,4 +58,5 @@ class Bins:
         return np.add.reduceat(per_level, self.starts).astype(float)
 
     def totals(self, per_level: Floats | Integers) -> Floats:
-        return self.by_segment(per_level) @ self.share
+        totals: Floats = self.by_segment(per_level) @ self.share
+        return totals

@@ -63,5 +63,6 @@ def spaced_thresholds(sample: Sample, most: int) -> Floats:
     if len(sample.levels) <= most:
         return sample.levels
     marks = np.arange(most) * sample.rows / most
-    reached: Integers = np.searchsorted(np.cumsum(sample.count), marks, side="right")
-    return sample.levels.take(distinct(reached))
+    reached = np.searchsorted(np.cumsum(sample.count), marks, side="right")
+    thresholds: Floats = sample.levels[distinct(reached)]
+    return thresholds

@@ -44,7 +44,8 @@ def deal(samples: Sequence[Sample], questions: Sequence[Integers | None]) -> lis
         signature = _scramble(signature) + _signatures(sample, question)
     shuffled = np.resize(np.arange(GROUPS, dtype=np.uint8), len(signature))
     # One shuffle for all data would have the same luck every time, and so a bias.
-    seed = [round(1e6 * each) for s in samples for each in (s.accuracy, s.mean_confidence)]
+    # The factor is irrational so that no mean lands where rounding noise could tip it.
+    seed = [round(np.pi * 1e5 * x) for s in samples for x in (s.accuracy, s.mean_confidence)]
     np.random.default_rng(seed).shuffle(shuffled)
     group = np.empty_like(shuffled)
     group[np.argsort(signature)] = shuffled
