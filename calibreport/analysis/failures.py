@@ -10,7 +10,6 @@ from calibreport.analysis.gates import Gates
 from calibreport.analysis.metrics import ACCURACY, CALIBRATION_ERROR, Metric
 from calibreport.analysis.pairs import FALSE_ALARMS, Contrast
 from calibreport.analysis.results import Names, Report, Run
-from calibreport.read.answers import RunName
 from calibreport.stats.change import holm
 
 LARGE_LOSS = 0.2
@@ -25,28 +24,25 @@ class Failure(Struct, frozen=True):
     variant: str | None
     text: str
 
-    @property
-    def name(self) -> RunName:
-        return RunName(self.model, self.benchmark, self.variant)
-
 
 def limit_failures(report: Report, gates: Gates) -> Iterator[Failure]:
     """A run that lacks the figure for most of its rows fails too, being broken."""
-    limits: tuple[tuple[Gate, Metric, float | None, str], ...] = (
-        ("max_calibration_error", CALIBRATION_ERROR, gates.max_calibration_error, "above"),
-        ("min_accuracy", ACCURACY, gates.min_accuracy, "below"),
+    limits: tuple[tuple[Gate, Metric, float | None], ...] = (
+        ("max_calibration_error", CALIBRATION_ERROR, gates.max_calibration_error),
+        ("min_accuracy", ACCURACY, gates.min_accuracy),
     )
     for run in report.runs:
-        for gate, metric, limit, side in limits:
-            if limit is not None and (fault := _breach(run, metric, limit, side)):
+        for gate, metric, limit in limits:
+            if limit is not None and (fault := _breach(run, metric, limit)):
                 yield _failure(gate, run, report.names, fault)
 
 
-def _breach(run: Run, metric: Metric, limit: float, side: str) -> str | None:
+def _breach(run: Run, metric: Metric, limit: float) -> str | None:
     value, rows = run.value(metric), run.graded if metric is ACCURACY else run.scored
     if value is None:
         return f"no {metric.noun} could be measured"
     if metric.direction * (value - limit) < -1e-9:
+        side = "below" if metric.direction > 0 else "above"
         return (
             f"{metric.noun} is {metric.format(value)}, {side} the limit of {metric.format(limit)}"
         )

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from calibreport.analysis.metrics import ACCURACY, Metric
-from calibreport.analysis.results import ENOUGH_ROWS, Names, Run
+from calibreport.analysis.results import Names, Run
 from calibreport.stats.ranks import ranks
 
 
@@ -37,5 +37,5 @@ def leaderboard(runs: Sequence[Run], metric: Metric, names: Names) -> tuple[Run,
 
 
 def _rankable(run: Run, metric: Metric) -> bool:
-    rows = min(run.graded, run.questions) if metric is ACCURACY else run.scored_questions
-    return rows >= ENOUGH_ROWS and run.value(metric) is not None
+    has_enough = run.has_enough_graded if metric is ACCURACY else run.has_enough_scored
+    return has_enough and run.value(metric) is not None

@@ -6,6 +6,7 @@ from numbers import Real
 
 from calibreport.analysis.metrics import CALIBRATION_ERROR, RANKABLE
 from calibreport.errors import InputError
+from calibreport.read.options import flag
 
 RANK_BY = tuple(metric.key for metric in RANKABLE)
 ERROR_BARS = ("wilson", "wald")
@@ -46,7 +47,7 @@ class ReportOptions:
 
 def share(name: str, given: object) -> float:
     """The value of an option as a fraction, from 0.15, 15 or "15%"."""
-    text, option = str(given).strip(), "--" + name.replace("_", "-")
+    text, option = str(given).strip(), flag(name)
     try:
         number = float(text.removesuffix("%"))
     except ValueError:

@@ -6,7 +6,6 @@ from statistics import fmean
 
 from calibreport.analysis.metrics import CALIBRATION_ERROR, MEAN_CONFIDENCE
 from calibreport.analysis.results import (
-    ENOUGH_ROWS,
     Benchmark,
     Difficulty,
     Names,
@@ -49,7 +48,7 @@ def overview(benchmarks: Sequence[Benchmark], names: Names) -> tuple[Series, ...
 
 
 def _series(runs: Sequence[Run], label: str, variant: str | None, benchmarks: int) -> Series:
-    solid = [run for run in runs if run.scored_questions >= ENOUGH_ROWS]
+    solid = [run for run in runs if run.has_enough_scored]
     mean = interval = None
     if len(solid) == benchmarks:
         errors, intervals = zip(*(run.known(CALIBRATION_ERROR) for run in solid), strict=True)

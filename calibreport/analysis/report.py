@@ -26,11 +26,18 @@ DEFAULT_TITLE = "Calibration report"
 Member = TypeVar("Member", Run, RunAnswers)
 
 
-def analyse(answers: Answers, options: ReportOptions, workers: Workers | None = None) -> Report:
+def analyse(
+    answers: Answers,
+    options: ReportOptions,
+    workers: Workers | None = None,
+    *,
+    compare_variants: bool = True,
+) -> Report:
     models = {run.name.model for run in answers.runs}
     names = Names(answers.presentation.names, models.pop() if len(models) == 1 else None)
     _check_distinct(answers, names)
-    pairs = variant_pairs([run.name for run in answers.runs], options.baseline_variant)
+    candidates = [run.name for run in answers.runs] if compare_variants else []
+    pairs = variant_pairs(candidates, options.baseline_variant)
     groups = _by_benchmark(answers.runs)
     rows = {
         run.name: run

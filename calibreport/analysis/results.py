@@ -16,7 +16,7 @@ from calibreport.read.answers import UNNAMED_BENCHMARK, Example, RunName, Source
 from calibreport.stats.calibration import Verdict
 from calibreport.stats.sample import Interval
 
-ENOUGH_ROWS = 30
+ENOUGH_QUESTIONS = 30
 """With fewer scored questions, a run gets no rank and no verdict."""
 
 
@@ -37,6 +37,10 @@ class Bin(Struct, frozen=True):
     mean_confidence: float
     accuracy: float
     accuracy_interval: Interval
+
+    @property
+    def index(self) -> int:
+        return round(10 * self.lower)
 
 
 class Threshold(Struct, frozen=True):
@@ -81,8 +85,16 @@ class Figures(Struct, frozen=True):
     auroc_interval: Interval | None = None
 
     @property
+    def has_enough_scored(self) -> bool:
+        return self.scored_questions >= ENOUGH_QUESTIONS
+
+    @property
+    def has_enough_graded(self) -> bool:
+        return min(self.graded, self.questions) >= ENOUGH_QUESTIONS
+
+    @property
     def is_thin(self) -> bool:
-        return 0 < self.scored_questions < ENOUGH_ROWS
+        return self.scored > 0 and not self.has_enough_scored
 
     @property
     def says_and_scores(self) -> str:
@@ -138,7 +150,7 @@ class Run(Figures, frozen=True, kw_only=True):
         """The share of scored rows in each of the ten bins."""
         shares = [0.0] * 10
         for part in self.curve:
-            shares[round(part.lower * 10)] = part.rows / self.scored
+            shares[part.index] = part.rows / self.scored
         return shares
 
 

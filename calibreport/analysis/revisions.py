@@ -45,7 +45,10 @@ class Revision(Struct, frozen=True):
 
 
 def revise(base: Answers, head: Answers, gates: Gates, workers: Workers | None = None) -> Revision:
-    before, after = (analyse(answers, ReportOptions(), workers) for answers in (base, head))
+    before, after = (
+        analyse(answers, ReportOptions(), workers, compare_variants=False)
+        for answers in (base, head)
+    )
     old, new = ({run.name: run for run in report.runs} for report in (before, after))
     matches = _match(base.runs, head.runs)
     pairs = [(old[first.name], new[second.name]) for first, second in matches]

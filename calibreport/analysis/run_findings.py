@@ -10,7 +10,7 @@ from calibreport.analysis.metrics import (
     RANDOM_BASELINE,
     Metric,
 )
-from calibreport.analysis.results import ENOUGH_ROWS, Finding, Run
+from calibreport.analysis.results import Finding, Run
 from calibreport.analysis.wording import is_or_are, listing, too_close, whole, with_interval
 from calibreport.read.text import counted
 
@@ -25,7 +25,7 @@ Share = Callable[[Sequence[Run]], str]
 
 
 def run_findings(runs: Sequence[Run]) -> list[Finding]:
-    solid = [run for run in runs if run.scored_questions >= ENOUGH_ROWS]
+    solid = [run for run in runs if run.has_enough_scored]
     if not solid:
         return []
     noun = "model" if len({run.model for run in solid}) == len(solid) else "run"

@@ -7,7 +7,7 @@ import numpy as np
 
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.results import (
-    ENOUGH_ROWS,
+    ENOUGH_QUESTIONS,
     Bin,
     Run,
     Slice,
@@ -92,7 +92,7 @@ def _calibration(sample: Sample) -> dict[str, Any]:
         "calibration_error_interval": error_interval,
         "random_baseline": baseline,
         "random_baseline_interval": random,
-        "versus_random": verdict if sample.questions >= ENOUGH_ROWS else None,
+        "versus_random": verdict if sample.questions >= ENOUGH_QUESTIONS else None,
         "random_margin": error - baseline,
         "noise_floor": floor,
         "ece": curves.ece(curves.deciles(sample)),

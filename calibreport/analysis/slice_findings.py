@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from calibreport.analysis.metrics import AUROC, CALIBRATION_ERROR, Metric
-from calibreport.analysis.results import ENOUGH_ROWS, Run, Slice
+from calibreport.analysis.results import Run, Slice
 from calibreport.analysis.wording import with_interval
 from calibreport.stats.proportions import binomial_tail
 
@@ -15,7 +15,7 @@ def slice_findings(runs: Sequence[Run], field: str) -> tuple[str, ...]:
     by_slice: BySlice = defaultdict(dict)
     for run in runs:
         for part in run.slices:
-            if part.field == field and part.scored_questions >= ENOUGH_ROWS:
+            if part.field == field and part.has_enough_scored:
                 by_slice[part.label][run.label] = part
     found = (
         _most_wins(by_slice, CALIBRATION_ERROR, "lowest calibration error"),

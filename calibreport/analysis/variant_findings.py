@@ -10,7 +10,7 @@ from calibreport.analysis.metrics import (
     MEAN_CONFIDENCE,
     Metric,
 )
-from calibreport.analysis.results import ENOUGH_ROWS, Change, Comparison, Finding, Names
+from calibreport.analysis.results import Change, Comparison, Finding, Names
 from calibreport.analysis.wording import from_to, listing, whole
 
 MOST_VARIANTS = 4
@@ -20,10 +20,7 @@ _REPORTED = (CALIBRATION_ERROR, ACCURACY, AUROC)
 def variant_findings(comparisons: Sequence[Comparison], names: Names) -> list[Finding]:
     switches: dict[str, list[Comparison]] = defaultdict(list)
     for pair in comparisons:
-        if (
-            pair.changes
-            and min(min(r.graded, r.questions) for r in (pair.before, pair.after)) >= ENOUGH_ROWS
-        ):
+        if pair.changes and pair.before.has_enough_graded and pair.after.has_enough_graded:
             before = "the default" if pair.before.variant is None else names(pair.before.variant)
             switches[f"switching from {before} to {names(pair.after.variant)}"].append(pair)
     findings = []
@@ -43,9 +40,7 @@ def _effect(switch: str, pairs: Sequence[Comparison], names: Names) -> Finding:
     }
     clauses = [clause for metric in _REPORTED for clause in _clauses(metric, moved[metric], names)]
     whose = "any model's " if len(pairs) > 1 else ""
-    measured = sum(
-        min(p.before.scored_questions, p.after.scored_questions) >= ENOUGH_ROWS for p in pairs
-    )
+    measured = sum(p.before.has_enough_scored and p.after.has_enough_scored for p in pairs)
     if not clauses:
         figures = "calibration error or accuracy" if measured else "accuracy"
         return Finding(

@@ -33,7 +33,7 @@ class Figure:
         settings = [{"name": name, "value": value} for name, value in self.settings.items()]
         return drawing | {
             "width": self.width,
-            "params": settings + drawing.get("params", []),
+            "params": settings + drawing["params"],
             "datasets": {"rows": list(self.rows[:most_rows]), "key": list(self.key)},
         }
 

@@ -43,7 +43,7 @@ class PanelFigures:
         rows = [
             {
                 "note": run.says_and_scores,
-                "bin": [round(10 * part.lower) for part in run.curve],
+                "bin": [part.index for part in run.curve],
                 "share": short((part.rows / run.scored for part in run.curve), places=5),
                 "right": short((part.rows * part.accuracy / run.scored for part in run.curve), 5),
             }
@@ -217,7 +217,7 @@ def _position(run: Run) -> tuple[float, float]:
 def _curve(run: Run) -> Row:
     return {
         "note": f"error {CALIBRATION_ERROR.format(run.calibration_error)}, n = {run.scored:,}",
-        "bin": [round(10 * part.lower) for part in run.curve],
+        "bin": [part.index for part in run.curve],
         "confidence": short(part.mean_confidence for part in run.curve),
         "accuracy": short(part.accuracy for part in run.curve),
         "low": short(part.accuracy_interval[0] for part in run.curve),

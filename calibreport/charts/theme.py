@@ -44,9 +44,6 @@ CONFIG = {
     "view": {"stroke": None},
     "axis": {
         "domain": False,
-        "ticks": False,
-        "gridColor": BAND,
-        "gridWidth": 0.7,
         "labelColor": MUTED,
         "labelFontSize": SMALL_SIZE,
         "labelPadding": 6,
@@ -55,7 +52,6 @@ CONFIG = {
         "titleFontWeight": "normal",
         "titlePadding": 8,
     },
-    "legend": {"labelColor": INK, "labelFontSize": LABEL_SIZE, "labelLimit": 320},
 }
 
 

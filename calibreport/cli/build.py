@@ -45,5 +45,5 @@ def build(
 
     for finding in report.findings:
         click.echo(f"- {finding.text}")
-    shared.say(f"Wrote {output / 'index.html'} and {output / 'report.md'}.")
+    shared.tell_written(output)
     shared.exit_on(limit_failures(report, gates))

@@ -64,5 +64,5 @@ def compare(
 
     click.echo((revision_json if form == "json" else revision_comment)(revision), nl=False)
     if output:
-        shared.say(f"Wrote {output / 'index.html'} and {output / 'report.md'}.")
+        shared.tell_written(output)
     shared.exit_on(revision.failures)

@@ -3,11 +3,11 @@
 import dataclasses
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from functools import wraps
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from calibreport.cli.gathering import Command, gathered
 from calibreport.read.options import ReadOptions, flag
 from calibreport.read.text import counted, listed
 
@@ -17,24 +17,20 @@ if TYPE_CHECKING:
 _MOST_LINES = 3
 
 
-def reading_options(command: Callable[..., None]) -> Callable[..., None]:
+def reading_options(command: Command) -> Command:
     """Add every reading option to a command, which gets them as one keyword, `reading`."""
-    options = dataclasses.fields(ReadOptions)
+    options = list(map(_option, dataclasses.fields(ReadOptions)))
+    return gathered(command, "reading", ReadOptions, ReadOptions.from_keywords, options)
 
-    @wraps(command)
-    def with_reading(*args: Any, **keywords: Any) -> None:
-        given = {option.name: keywords.pop(option.name) for option in options}
-        command(*args, reading=ReadOptions.from_keywords(**given), **keywords)
 
-    for option in reversed(options):
-        metavar, help_text = option.metadata["metavar"], option.metadata["help"]
-        shape: dict[str, Any] = (
-            {"metavar": metavar, "multiple": "=" in metavar, "nargs": len(metavar.split())}
-            if metavar
-            else {"is_flag": True, "default": None}
-        )
-        click.option(flag(option.name), option.name, help=help_text, **shape)(with_reading)
-    return with_reading
+def _option(field: dataclasses.Field[Any]) -> Callable[[Command], Command]:
+    metavar = field.metadata["metavar"]
+    shape: dict[str, Any] = (
+        {"metavar": metavar, "multiple": "=" in metavar, "nargs": len(metavar.split())}
+        if metavar
+        else {"is_flag": True, "default": None}
+    )
+    return click.option(flag(field.name), field.name, help=field.metadata["help"], **shape)
 
 
 def describe_reading(answers: "Answers") -> list[str]:

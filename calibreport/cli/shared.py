@@ -1,22 +1,20 @@
 """The options and the reporting that several commands share."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import fields
-from functools import partial, wraps
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import click
 
 from calibreport.analysis.gates import Gates
 from calibreport.analysis.options import ERROR_BARS, RANK_BY, ReportOptions
+from calibreport.cli.gathering import Command, gathered
 from calibreport.cli.reading import describe_reading
 
 if TYPE_CHECKING:
     from calibreport.analysis.failures import Failure
     from calibreport.read.answers import Answers
-
-Command = Callable[..., None]
 
 GATE_FAILED = 3
 _MOST_FAILURES = 20
@@ -84,16 +82,20 @@ _LIMIT_OPTIONS = (
 
 def report_options(command: Command) -> Command:
     """The command gets these as one keyword, `options`."""
-    return _gathered(command, "options", ReportOptions, ReportOptions, _REPORT_OPTIONS)
+    return gathered(command, "options", ReportOptions, ReportOptions, _REPORT_OPTIONS)
 
 
 def gate_options(command: Command) -> Command:
     """The command gets these, and any other gate that it declares, as one keyword, `gates`."""
-    return _gathered(command, "gates", Gates, Gates.parse, _LIMIT_OPTIONS)
+    return gathered(command, "gates", Gates, Gates.parse, _LIMIT_OPTIONS)
 
 
 def tell_reading(answers: "Answers") -> None:
     say("\n".join(describe_reading(answers)))
+
+
+def tell_written(site: Path) -> None:
+    say(f"Wrote {site / 'index.html'} and {site / 'report.md'}.")
 
 
 def exit_on(failures: "Iterable[Failure]") -> None:
@@ -104,20 +106,3 @@ def exit_on(failures: "Iterable[Failure]") -> None:
     if len(texts) > _MOST_FAILURES:
         say(f"... and {len(texts) - _MOST_FAILURES:,} more.")
     click.get_current_context().exit(GATE_FAILED)
-
-
-def _gathered(
-    command: Command,
-    keyword: str,
-    kind: type[ReportOptions | Gates],
-    make: Callable[..., object],
-    options: Iterable[Callable[[Command], Command]],
-) -> Command:
-    @wraps(command)
-    def gather(**given: Any) -> None:
-        own = {each.name: given.pop(each.name) for each in fields(kind) if each.name in given}
-        command(**given, **{keyword: make(**own)})
-
-    for option in reversed(list(options)):
-        option(gather)
-    return gather

@@ -30,10 +30,8 @@ def find_examples(
 ) -> list[tuple[Example, ...]]:
     wanted: dict[int, dict[int, list[tuple[int, float]]]] = defaultdict(lambda: defaultdict(list))
     for number, run in enumerate(runs if count else ()):
-        columns = (
-            run.table[name][_most_confident(run.table, count)]
-            for name in ("file", "row", "confidence")
-        )
+        chosen = _most_confident(run.table, count)
+        columns = (run.table[name][chosen] for name in ("file", "row", "confidence"))
         for file, row, confidence in zip(*(column.tolist() for column in columns), strict=True):
             wanted[file][row].append((number, confidence))
     found: list[list[Example]] = [[] for _ in runs]

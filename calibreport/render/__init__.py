@@ -1,1 +1,1 @@
-"""A Report and its charts in; HTML, Markdown, JSON, CSV and the output folder out."""
+"""A Report and its charts in; HTML, Markdown, JSON, CSV and LaTeX out."""

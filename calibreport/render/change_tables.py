@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from calibreport.analysis.metrics import ABSENT, ACCURACY, CALIBRATION_ERROR, COMPARED, Metric
 from calibreport.analysis.results import Comparison, Names, Run
+from calibreport.render import cells
 from calibreport.render.blocks import Cell, Column, Line, Table, Tone
 
 BARS = "▁▂▃▄▅▆▇█"
@@ -33,12 +34,12 @@ def run_changes(title: str, pairs: Sequence[Comparison], names: Names) -> Table:
         name = names.run(after.model, after.variant)
         if (before.model, before.variant) != (after.model, after.variant):
             name = f"{names.run(before.model, before.variant)} → {name}"
-        cells = [
+        row = [
             Cell(name + names.on(after.benchmark), _basis(pair)),
             *_change_cells(pair),
             Cell(" → ".join(sparklines(before.histogram, after.histogram))),
         ]
-        lines.append(Line(cells, after.model))
+        lines.append(Line(row, after.model))
     spread = Column("Confidences, 0 to 100%", "Histograms before and after.", "spark")
     return Table(title, [Column("Run", kind="name"), *_change_columns(), spread], lines)
 
@@ -50,10 +51,7 @@ def unmatched(title: str, runs: Sequence[Run], names: Names) -> Table:
         Line(
             [
                 Cell(names.run(run.model, run.variant) + names.on(run.benchmark)),
-                *(
-                    Cell(m.format(run.value(m)), m.span(run.interval(m)), run.value(m))
-                    for m in shown
-                ),
+                *(cells.estimate(run, metric) for metric in shown),
                 Cell(f"{run.scored:,} of {run.rows:,}", sort=run.scored),
             ],
             run.model,
@@ -86,7 +84,7 @@ def _change_columns() -> list[Column]:
     columns = []
     for metric in COMPARED:
         if metric in _WITH_BOTH_VALUES:
-            columns += [Column(metric.label, metric.explanation), Column("Change")]
+            columns += [cells.column(metric), Column("Change")]
         else:
             columns.append(Column(f"{metric.label} change", metric.explanation))
     return columns

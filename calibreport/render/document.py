@@ -3,11 +3,12 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from calibreport.analysis import metrics, wording
-from calibreport.analysis.results import ENOUGH_ROWS
+from calibreport.analysis.results import ENOUGH_QUESTIONS
 from calibreport.charts.figure import MOST_ROWS, Figure
 from calibreport.read.text import counted
 from calibreport.render import change_tables, escape, tables
@@ -28,6 +29,12 @@ class _AsIs(str):
 @cache
 def loader() -> PackageLoader:
     return PackageLoader("calibreport.templates", ".")
+
+
+def new_environment(**settings: Any) -> Environment:
+    return Environment(
+        loader=loader(), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **settings
+    )
 
 
 def compose(template: str, renderer: Renderer | None, **context: object) -> list[Block]:
@@ -62,20 +69,14 @@ def compose(template: str, renderer: Renderer | None, **context: object) -> list
 
 @cache
 def _environment() -> Environment:
-    environment = Environment(
-        loader=loader(),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        finalize=_escape,
-    )
+    environment = new_environment(finalize=_escape)
     environment.globals |= {
         "metrics": metrics,
         "tables": tables,
         "change_tables": change_tables,
         "dots": None,
         "panels": None,
-        "ENOUGH_ROWS": ENOUGH_ROWS,
+        "ENOUGH_QUESTIONS": ENOUGH_QUESTIONS,
         "MOST_ROWS": MOST_ROWS,
         "MOSTLY_SCORED": MOSTLY_SCORED,
         "NO_SKILL": NO_SKILL,
@@ -84,7 +85,6 @@ def _environment() -> Environment:
     environment.filters |= {
         "count": counted,
         "listing": wording.listing,
-        "whole": wording.whole,
         "commas": "{:,}".format,
     }
     return environment

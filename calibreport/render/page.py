@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 
 import msgspec
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
@@ -15,7 +15,7 @@ from calibreport.charts.figure import MOST_ROWS, drawing_spec
 from calibreport.charts.theme import SHAPES
 from calibreport.render import escape
 from calibreport.render.blocks import Block, Heading, Overlay, Picture
-from calibreport.render.document import loader
+from calibreport.render.document import loader, new_environment
 from calibreport.render.renderer import Renderer
 
 
@@ -76,13 +76,7 @@ def _environment() -> Environment:
     # No raw HTML, and no images, since each would be a request.
     parser = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
     parser.disable("image")
-    environment = Environment(
-        loader=loader(),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
+    environment = new_environment(autoescape=True)
     environment.filters["markdown"] = lambda text: Markup(
         parser.render(text).replace(escape.JOINER, "")
     )

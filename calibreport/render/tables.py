@@ -98,8 +98,7 @@ def thresholds(benchmark: Benchmark, options: ReportOptions) -> Table:
             ],
             run.model,
         )
-        for run in benchmark.runs
-        if run.scored
+        for run in benchmark.scored_runs
     ]
     title = f"Accuracy by threshold on {benchmark.label}"
     return Table(title, [_MODEL, Column("All scored answers"), *columns], lines)
