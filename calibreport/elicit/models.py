@@ -23,7 +23,7 @@ from calibreport.elicit.calls import CallError, Reply, Request, Usage
 from calibreport.elicit.probability import Token, answer_tokens
 from calibreport.elicit.store import fingerprint
 from calibreport.errors import InputError
-from calibreport.read.text import clean, cut
+from calibreport.read.text import clean, cut, encodable
 
 # Left alone, Inspect retries for ever, even if nothing is listening.
 DEFAULTS = {"max_connections": 10, "max_retries": 6, "max_transient_retries": 2}
@@ -139,7 +139,7 @@ def _read(output: ModelOutput) -> Reply:
     text = "" if blocked else choice.message.text
     used = output.usage
     return Reply(
-        text=text.encode(errors="replace").decode(),
+        text=encodable(text),
         finished=choice.stop_reason != "max_tokens",
         tokens=answer_tokens(_tokens(choice.logprobs.content)) if choice.logprobs else [],
         usage=Usage(used.total_tokens - used.output_tokens, used.output_tokens)

@@ -16,7 +16,7 @@ from calibreport.read.cells import publishable_id, question_keys
 from calibreport.read.chunk import chunk_of
 from calibreport.read.records import read_records
 from calibreport.read.roles import NAMES, candidates, matches, path_of, plain
-from calibreport.read.text import as_text, listed, quoted
+from calibreport.read.text import as_text, encodable, listed, quoted
 
 _NEVER_KEPT = {"question", "answer", "choices", "options", *map(plain, NAMES)}
 _OPTION_PREFIXES = ("choices", "choice", "options", "option")
@@ -113,7 +113,7 @@ def _text(value: object, name: str) -> str:
     if isinstance(value, list | dict):
         raise _RowError(f"`{name}` must be a single text or number.")
     if isinstance(value, str):  # Unlike a name, a question keeps its lines.
-        return value.encode(errors="replace").decode().strip()
+        return encodable(value).strip()
     return as_text(value)
 
 

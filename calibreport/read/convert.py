@@ -25,7 +25,7 @@ from calibreport.read.roles import NAMES, matches
 from calibreport.read.runs import NO_FILE, Run
 from calibreport.read.scan import Array
 from calibreport.read.schedule import collector_paused
-from calibreport.read.text import as_text, clean, did_you_mean, quoted
+from calibreport.read.text import as_text, clean, did_you_mean, encodable, quoted
 from calibreport.workers import Workers
 
 _GRADES = np.array([None, True, False, "not_attempted", PRESUMED_WRONG], object)
@@ -150,7 +150,7 @@ def _lines(run: Run, cells: _Cells) -> Iterator[bytes]:
     if (differs := ~np.isnan(recorded) & (recorded != table["confidence"])).any():
         columns["recorded_confidence"] = np.where(differs, recorded, np.nan)
     for name in cells.keep:
-        columns[name] = np.fromiter(map(_encodable, cells.of(run, name)), object, size)
+        columns[name] = np.fromiter(map(_as_json, cells.of(run, name)), object, size)
     names = {role: name for role, name in run.name._asdict().items() if name}
     keys, encoder = [*names, *columns], msgspec.json.Encoder(enc_hook=str)
     for start in range(0, size, _BATCH_ROWS):
@@ -159,7 +159,7 @@ def _lines(run: Run, cells: _Cells) -> Iterator[bytes]:
         yield encoder.encode_lines(list(map(dict, map(zip, repeat(keys), rows))))
 
 
-def _encodable(value: Any) -> Any:
+def _as_json(value: Any) -> Any:
     if isinstance(value, str):
-        return value.encode(errors="replace").decode()
+        return encodable(value)
     return value if value is None or isinstance(value, int | float | list) else as_text(value)

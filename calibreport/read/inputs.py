@@ -14,7 +14,7 @@ from typing import IO, Any, cast
 
 from calibreport.read import limits
 from calibreport.read.options import NO_OPTIONS, ReadOptions
-from calibreport.read.text import clean
+from calibreport.read.text import clean, quoted
 
 if sys.version_info >= (3, 14):
     import zipfile
@@ -30,6 +30,7 @@ DATA_SUFFIXES = frozenset(
 )
 Document = bytes | memoryview
 
+ZIP_START = b"PK\x03\x04"
 BLOCK_BYTES = limits.MB // 2
 _HEAD_BYTES = 1 << 16
 _ZIP_FAULTS = (zipfile.BadZipFile, NotImplementedError, RuntimeError, ValueError, OverflowError)
@@ -179,6 +180,10 @@ class _Stream(io.RawIOBase):
         if not (size := self._block.readinto(buffer)):
             self._block = io.BytesIO(next(self._blocks, b""))
         return size or self._block.readinto(buffer)
+
+
+def repeated_column(name: str, line: int | None = None) -> UnreadableError:
+    return UnreadableError(f"two columns are named {quoted(name)}. Rename one.", line)
 
 
 def row_too_long(line: int) -> UnreadableError:

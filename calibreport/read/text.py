@@ -25,6 +25,11 @@ def clean(text: str) -> str:
     return " ".join(text.split())
 
 
+def encodable(text: str) -> str:
+    """The text with its lines intact, and "?" for whatever UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()
+
+
 def as_text(value: object) -> str:
     """A cell as clean text, in which 1, 1.0 and "1" are alike. Null and NaN are empty."""
     if value is None or (isinstance(value, float) and value != value):

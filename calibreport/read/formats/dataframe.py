@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from calibreport.read.chunk import Chunk, Column
-from calibreport.read.inputs import Input, UnreadableError
+from calibreport.read.inputs import Input, repeated_column
 from calibreport.read.roles import role_of
-from calibreport.read.text import quoted
 
 NAME = "DataFrame"
 
@@ -27,7 +26,7 @@ def read(file: Input) -> Iterator[Chunk]:
     names = [".".join(map(str, n)) if isinstance(n, tuple) else str(n) for n in frame.columns]
     for name in names:
         if names.count(name) > 1 and role_of(name)[0]:
-            raise UnreadableError(f"two columns are named {quoted(name)}. Rename one.")
+            raise repeated_column(name)
     nested = [name for name, kind in zip(names, frame.dtypes, strict=True) if kind.kind == "O"]
     for start in range(0, len(frame), _CHUNK_ROWS):
         part = frame.iloc[start : start + _CHUNK_ROWS]

@@ -12,7 +12,7 @@ from msgspec import Raw, Struct
 
 from calibreport.read.chunk import Chunk, Columns, columns_of
 from calibreport.read.formats.json_document import decode_document
-from calibreport.read.inputs import Input, NotResultsError, UnreadableError
+from calibreport.read.inputs import ZIP_START, Input, NotResultsError, UnreadableError
 from calibreport.read.json_values import NULL, decode_raw
 from calibreport.read.roles import candidates, matches
 from calibreport.read.text import as_name, clean
@@ -74,7 +74,7 @@ _decode_sample = partial(decode_document, msgspec.json.Decoder(_Sample).decode)
 
 
 def recognises(file: Input, head: bytes) -> bool:
-    if head.startswith(b"PK\x03\x04"):
+    if head.startswith(ZIP_START):
         if b"_journal/" in head[:100]:
             return True
         with file.open_zip() as archive:
@@ -87,7 +87,7 @@ def recognises(file: Input, head: bytes) -> bool:
 
 
 def read(file: Input) -> Iterator[Chunk]:
-    if not file.head().startswith(b"PK"):
+    if not file.head().startswith(ZIP_START):
         log = _decode_log(file.read_whole())
         yield from _chunks(file, log, log.samples or ())
         return

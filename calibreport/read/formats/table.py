@@ -5,7 +5,7 @@ from itertools import chain, islice
 from typing import Any
 
 from calibreport.read.chunk import Broken, Chunk, Columns
-from calibreport.read.inputs import UnreadableError
+from calibreport.read.inputs import repeated_column
 from calibreport.read.roles import matches, role_of, roles_in
 from calibreport.read.text import as_text, as_word, cut, quoted
 
@@ -50,7 +50,7 @@ class _Header:
         self.places: dict[str, int] = {}
         for place, name in enumerate(self.cells):
             if name in self.places and role_of(name)[0]:
-                raise UnreadableError(f"two columns are named {quoted(name)}. Rename one.", line)
+                raise repeated_column(name, line)
             if name:
                 self.places.setdefault(name, place)
         self.needed = max(self.places.values(), default=0) + 1

@@ -9,7 +9,7 @@ from typing import Any
 from calibreport.read import limits
 from calibreport.read.chunk import Chunk
 from calibreport.read.formats.table import TOP_ROWS, Row, find_header, table_chunks
-from calibreport.read.inputs import Input, UnreadableError, reading_faults
+from calibreport.read.inputs import ZIP_START, Input, UnreadableError, reading_faults
 from calibreport.read.roles import roles_in
 from calibreport.read.text import listed
 
@@ -21,7 +21,7 @@ _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 def recognises(file: Input, head: bytes) -> bool:
-    if not head.startswith(b"PK\x03\x04"):
+    if not head.startswith(ZIP_START):
         return head.startswith(_OLD_EXCEL) and file.path.suffix.lower() in (".xls", ".xlsx")
     with file.open_zip() as archive:
         return "xl/workbook.xml" in archive.namelist()
