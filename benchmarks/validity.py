@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from calibreport.analysis.gates import Gates
-from calibreport.analysis.revisions import revise
+from calibreport.analysis.compare.gates import Gates
+from calibreport.analysis.compare.revisions import revise
 from tests.simulated import MODELS, Model, gathered, measured, stated
 
 SIZES = (100, 600, 2500, 10_000)

@@ -15,8 +15,19 @@ from typing import TYPE_CHECKING, Any
 from calibreport.errors import CalibreportError, InputError
 
 if TYPE_CHECKING:
-    from calibreport.api.functions import analyse, build, check, compare, convert, metrics
-    from calibreport.api.views import Analysis, Changes, Check
+    from calibreport.api.checking import Check, check
+    from calibreport.api.comparing import Changes, compare
+    from calibreport.api.converting import convert
+    from calibreport.api.functions import analyse, build, metrics
+    from calibreport.api.views import Analysis
+
+_MODULES = {
+    "checking": ("Check", "check"),
+    "comparing": ("Changes", "compare"),
+    "converting": ("convert",),
+    "functions": ("analyse", "build", "metrics"),
+    "views": ("Analysis",),
+}
 
 __all__ = [
     "Analysis",
@@ -35,11 +46,10 @@ __all__ = [
 
 def __getattr__(name: str) -> Any:
     # Imported on first use, so that the command and its workers start quickly.
-    if name not in __all__:
-        raise AttributeError(f"module 'calibreport' has no attribute {name!r}")
-    return getattr(
-        import_module(f"calibreport.api.{'views' if name.istitle() else 'functions'}"), name
-    )
+    for module, names in _MODULES.items():
+        if name in names:
+            return getattr(import_module(f"calibreport.api.{module}"), name)
+    raise AttributeError(f"module 'calibreport' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from calibreport.analysis.measuring import measure
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
-from calibreport.analysis.runs import measure
-from calibreport.read.answers import Answers, RunAnswers, RunName
+from calibreport.answers import Answers, RunAnswers, RunName
 
 STATED = np.array([0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 1.0])
 USUAL = np.array([3, 6, 7, 12, 18, 12, 20, 14, 8]) / 100

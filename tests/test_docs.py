@@ -18,7 +18,7 @@ from markdown_it import MarkdownIt
 
 import calibreport
 from calibreport.cli import main
-from calibreport.read.config import load_config
+from calibreport.read.sources.config import load_config
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/*.md")])

@@ -13,7 +13,7 @@ from calibreport import CalibreportError
 from calibreport.analysis import spread
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
-from calibreport.workers import Workers, share
+from calibreport.parallel.workers import Workers, share
 from tests.simulated import gathered, stated
 
 

@@ -6,14 +6,11 @@ from numbers import Real
 
 from calibreport.analysis.metrics import CALIBRATION_ERROR, RANKABLE
 from calibreport.errors import InputError
-from calibreport.read.options import flag
+from calibreport.shares import parse_share
 
 RANK_BY = tuple(metric.key for metric in RANKABLE)
 ERROR_BARS = ("wilson", "wald")
 THRESHOLDS = (0.5, 0.8, 0.9, 0.95)
-
-# From here up, a bare tolerance more likely means points (0.5) than a fraction (50 points).
-_LARGEST_BARE_TOLERANCE = 0.25
 
 
 @dataclass(frozen=True)
@@ -35,7 +32,7 @@ class ReportOptions:
                 raise InputError(f"{name} is {value!r}; it must be text.")
         object.__setattr__(self, "by", tuple(dict.fromkeys(by)))
         given = [self.threshold] if isinstance(self.threshold, str | Real) else self.threshold
-        thresholds = sorted({share("threshold", each) for each in given})
+        thresholds = sorted({parse_share("threshold", each) for each in given})
         object.__setattr__(self, "threshold", tuple(thresholds) or THRESHOLDS)
         for name, choices in ("rank_by", RANK_BY), ("error_bars", ERROR_BARS):
             if (value := getattr(self, name)) not in choices:
@@ -43,19 +40,3 @@ class ReportOptions:
         for name in "examples", "min_bin":
             if not isinstance(value := getattr(self, name), int) or value < 0:
                 raise InputError(f"{name} is {value!r}; it must be a whole number, 0 or more.")
-
-
-def share(name: str, given: object) -> float:
-    """The value of an option as a fraction, from 0.15, 15 or "15%"."""
-    text, option = str(given).strip(), flag(name)
-    try:
-        number = float(text.removesuffix("%"))
-    except ValueError:
-        number = -1
-    if not 0 <= number <= 100:
-        raise InputError(f"{option} {text}: give a share from 0 to 100%, such as 0.15 or 15%.")
-    if text.endswith("%") or number > 1:
-        return round(number / 100, 9)
-    if text == "1" or (name == "tolerance" and number >= _LARGEST_BARE_TOLERANCE):
-        raise InputError(f"{option} {text} is ambiguous: write {text}% or {100 * number:g}%.")
-    return number

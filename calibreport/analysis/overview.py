@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
+from calibreport.analysis.compare.variants import PLAIN
 from calibreport.analysis.metrics import CALIBRATION_ERROR, MEAN_CONFIDENCE
 from calibreport.analysis.results import (
     Benchmark,
@@ -14,7 +15,6 @@ from calibreport.analysis.results import (
     rounded,
     rounded_interval,
 )
-from calibreport.analysis.variants import PLAIN
 from calibreport.stats.proportions import wilson
 from calibreport.stats.sample import Interval
 

@@ -4,22 +4,22 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from calibreport.analysis.findings import benchmark_findings, headlines
+from calibreport.analysis.compare.pairs import SHARE_TO_PAIR_VARIANTS, contrast, judge
+from calibreport.analysis.compare.variants import variant_pairs
+from calibreport.analysis.findings.headlines import benchmark_findings, headlines
+from calibreport.analysis.findings.slices import slice_findings
 from calibreport.analysis.leaderboard import leaderboard
+from calibreport.analysis.measuring import measure
 from calibreport.analysis.metrics import METRICS
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.overview import overview
-from calibreport.analysis.pairs import SHARE_TO_PAIR_VARIANTS, contrast, judge
 from calibreport.analysis.results import Benchmark, Names, Report, Run
-from calibreport.analysis.runs import measure
 from calibreport.analysis.selection import keep_common, overlap
-from calibreport.analysis.slice_findings import slice_findings
 from calibreport.analysis.spread import spread
-from calibreport.analysis.variants import variant_pairs
+from calibreport.answers import OWN_OUTPUT, Answers, RunAnswers
 from calibreport.errors import InputError
-from calibreport.read.answers import OWN_OUTPUT, Answers, RunAnswers
-from calibreport.read.text import clean
-from calibreport.workers import Workers
+from calibreport.parallel.workers import Workers
+from calibreport.text import clean
 
 DEFAULT_TITLE = "Calibration report"
 

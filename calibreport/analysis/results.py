@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from calibreport.analysis.metrics import Metric
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.wording import whole
-from calibreport.read.answers import UNNAMED_BENCHMARK, Example, RunName, Source
+from calibreport.answers import UNNAMED_BENCHMARK, Example, RunName, Source
 from calibreport.stats.calibration import Verdict
 from calibreport.stats.sample import Interval
 

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibreport.analysis.results import Overlap
+from calibreport.answers import UNGRADED, RunAnswers
 from calibreport.errors import InputError
-from calibreport.read.answers import UNGRADED, RunAnswers
 from calibreport.stats.sample import Flags, Integers, distinct
 
 Item = TypeVar("Item", bound=np.generic)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
 
-from calibreport.progress import progress
-from calibreport.read.answers import RunAnswers
-from calibreport.workers import Workers, share
+from calibreport.answers import RunAnswers
+from calibreport.parallel.progress import progress
+from calibreport.parallel.workers import Workers, share
 
 T = TypeVar("T")
 Task = tuple[RunAnswers, *tuple[Any, ...]]

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from calibreport.read.text import counted
 from calibreport.stats.sample import Interval
+from calibreport.text import counted
 
 
 def whole(fraction: float) -> str:

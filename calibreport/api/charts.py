@@ -8,7 +8,7 @@ from calibreport.charts.figure import Figure
 from calibreport.charts.panel_figures import PanelFigures
 from calibreport.charts.theme import Colours
 from calibreport.errors import InputError
-from calibreport.read.text import did_you_mean, listed
+from calibreport.text import did_you_mean, listed
 
 
 def chart_of(

@@ -1,26 +1,24 @@
 """The functions of the Python interface. Each takes its command's options as keywords."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import fields
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from calibreport.analysis.gates import Gates
 from calibreport.analysis.options import ReportOptions
 from calibreport.api import jobs
-from calibreport.api.views import Analysis, Changes, Check
+from calibreport.api.building import build_site
+from calibreport.api.views import Analysis
 from calibreport.errors import InputError
-from calibreport.read.options import ReadOptions
-from calibreport.read.text import did_you_mean
+from calibreport.read.mapping.options import ReadOptions
+from calibreport.text import did_you_mean
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from calibreport.analysis.results import Report
     from calibreport.read.load import PathLike, Results
-
-Limit = str | float | None
 
 
 def analyse(source: "Results", **options: Any) -> Analysis:
@@ -41,65 +39,7 @@ def build(
     source: "Results", output: "PathLike" = "site", *, force: bool = False, **options: Any
 ) -> Analysis:
     """Write the site to `output`, and give the analysis that it shows."""
-    return Analysis(jobs.build_site(_plan(source, options), Path(output), force=force))
-
-
-def compare(
-    base: "Results",
-    head: "Results",
-    output: "PathLike | None" = None,
-    *,
-    fail_on_regression: bool = False,
-    tolerance: Limit = None,
-    max_calibration_error: Limit = None,
-    min_accuracy: Limit = None,
-    allow_empty_base: bool = False,
-    force: bool = False,
-    **reading: Any,
-) -> Changes:
-    """Find what changed from `base` to `head`, and with `output` write it as a site.
-
-    A gate that fails raises nothing: see `passed` and `failures` on the result.
-    """
-    gates = Gates.parse(
-        fail_on_regression=fail_on_regression,
-        tolerance=tolerance,
-        max_calibration_error=max_calibration_error,
-        min_accuracy=min_accuracy,
-    )
-    revision = jobs.compare_results(
-        base,
-        head,
-        ReadOptions.from_keywords(**reading),
-        gates,
-        output=None if output is None else Path(output),
-        force=force,
-        allow_empty_base=allow_empty_base,
-    )
-    return Changes(revision)
-
-
-def check(source: "Results", **reading: Any) -> Check:
-    """Tell how each file was understood, and give every fault in place of raising the first."""
-    from calibreport.read.check import check_files
-
-    return Check(check_files(source, ReadOptions.from_keywords(**reading)))
-
-
-def convert(
-    source: "Results",
-    output: "PathLike",
-    *,
-    keep: Sequence[str] = (),
-    force: bool = False,
-    **reading: Any,
-) -> list[Path]:
-    """Write small native JSONL with no question or reply text, and give the files' paths."""
-    from calibreport.read.convert import convert_files
-
-    return convert_files(
-        source, output, ReadOptions.from_keywords(**reading), keep=keep, force=force
-    )
+    return Analysis(build_site(_plan(source, options), Path(output), force=force))
 
 
 def _plan(source: "Results", keywords: dict[str, Any]) -> Callable[[], "Report"]:

@@ -1,22 +1,18 @@
 """Results as a notebook wants them: DataFrames, Altair charts and Markdown."""
 
 from collections.abc import Sequence
-from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from calibreport.analysis.failures import limit_failures
-from calibreport.analysis.gates import Gates
+from calibreport.analysis.compare.failures import limit_failures
+from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.results import Report
-from calibreport.analysis.revisions import Revision
-from calibreport.read.check import Checked
+from calibreport.api.frames import frame_of
 from calibreport.render import data
-from calibreport.render.comment import report_markdown, revision_comment
+from calibreport.render.comment import report_markdown
 
 if TYPE_CHECKING:
     import altair as alt
     import pandas as pd
-
-_TEXT_COLUMNS = ("variant", "baseline_variant", "versus_random")
 
 
 class Analysis:
@@ -32,7 +28,7 @@ class Analysis:
     @property
     def metrics(self) -> "pd.DataFrame":
         """A row for each run, in leaderboard order."""
-        return _frame(data.run_records(self._report.runs))
+        return frame_of(data.run_records(self._report.runs))
 
     @property
     def curves(self) -> "pd.DataFrame":
@@ -57,12 +53,12 @@ class Analysis:
     def changes(self) -> "pd.DataFrame":
         """A row for each metric of each variant, against its baseline variant."""
         pairs = [pair for benchmark in self._report.benchmarks for pair in benchmark.comparisons]
-        return _frame(data.change_records(pairs))
+        return frame_of(data.change_records(pairs))
 
     @property
     def overview(self) -> "pd.DataFrame":
         """A row for each model across benchmarks."""
-        return _frame(data.series_records(self._report.overview))
+        return frame_of(data.series_records(self._report.overview))
 
     def chart(
         self,
@@ -105,71 +101,4 @@ class Analysis:
         return "\n".join([f"<Analysis of {len(self._report.runs):,} runs>", *self.findings])
 
     def _parts(self, part: str) -> "pd.DataFrame":
-        return _frame(data.part_records(self._report.runs, part))
-
-
-class Changes:
-    """What changed between two sets of results."""
-
-    def __init__(self, revision: Revision) -> None:
-        self._revision = revision
-
-    @property
-    def verdict(self) -> str:
-        return self._revision.verdict
-
-    @property
-    def passed(self) -> bool:
-        return not self._revision.failures
-
-    @property
-    def failures(self) -> list[str]:
-        return [failure.text for failure in self._revision.failures]
-
-    @property
-    def changes(self) -> "pd.DataFrame":
-        """A row for each metric of each run that both sides have."""
-        return _frame(data.change_records(self._revision.comparisons))
-
-    @property
-    def added(self) -> "pd.DataFrame":
-        return _frame(data.run_records(self._revision.added))
-
-    @property
-    def lost(self) -> "pd.DataFrame":
-        return _frame(data.run_records(self._revision.lost))
-
-    def to_json(self) -> str:
-        return data.revision_json(self._revision)
-
-    def to_markdown(self) -> str:
-        """Short enough for a pull request comment."""
-        return revision_comment(self._revision)
-
-    def _repr_markdown_(self) -> str:
-        return self.to_markdown()
-
-    def __repr__(self) -> str:
-        return "\n".join([f"<Changes: {self.verdict}>", *self.failures])
-
-
-class Check:
-    """How each file was understood."""
-
-    def __init__(self, checked: Checked) -> None:
-        self.faults = list(checked.faults)
-        self.passed_over = dict(checked.answers.passed_over)
-        self.sources = _frame(list(map(asdict, checked.answers.sources)))
-
-    def __repr__(self) -> str:
-        return "\n".join([f"<Check: {len(self.faults):,} faults>", *self.faults])
-
-
-def _frame(records: Sequence[data.Record]) -> "pd.DataFrame":
-    import pandas as pd
-
-    frame = pd.DataFrame(records)
-    # A column with no value at all would otherwise hold None, whatever it is for.
-    empty = [name for name in frame if name not in _TEXT_COLUMNS and frame[name].isna().all()]
-    frame = frame.astype(dict.fromkeys(empty, "float64"))
-    return frame.astype({"rank": "Int64"}) if "rank" in frame else frame
+        return frame_of(data.part_records(self._report.runs, part))

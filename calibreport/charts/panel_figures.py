@@ -26,7 +26,7 @@ from calibreport.charts.theme import (
     told_apart,
     two_lines,
 )
-from calibreport.read.text import counted
+from calibreport.text import counted
 
 DASHES = "M-1.3,0h1M0.3,0h1"
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from calibreport.analysis.gates import Gates
+from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.options import ReportOptions
 from calibreport.cli import shared
 from calibreport.cli.reading import reading_options
-from calibreport.read.options import ReadOptions
+from calibreport.read.mapping.options import ReadOptions
 
 
 @click.command()
@@ -37,11 +37,12 @@ def build(
 ) -> None:
     """Build the HTML and Markdown report from graded results."""
     from calibreport.api import jobs
+    from calibreport.api.building import build_site
 
     analysis = partial(jobs.analyse_results, paths, reading, options, shared.tell_reading)
-    report = jobs.build_site(analysis, output, force=force)
+    report = build_site(analysis, output, force=force)
 
-    from calibreport.analysis.failures import limit_failures
+    from calibreport.analysis.compare.failures import limit_failures
 
     for finding in report.findings:
         click.echo(f"- {finding.text}")

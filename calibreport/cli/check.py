@@ -7,8 +7,8 @@ import click
 from calibreport.cli.reading import describe_fields, describe_rows, reading_options
 from calibreport.cli.shared import paths_argument
 from calibreport.errors import InputError
-from calibreport.read.options import ReadOptions
-from calibreport.read.text import counted
+from calibreport.read.mapping.options import ReadOptions
+from calibreport.text import counted
 
 
 @click.command()
@@ -16,7 +16,7 @@ from calibreport.read.text import counted
 @reading_options
 def check(paths: tuple[Path, ...], reading: ReadOptions) -> None:
     """Show how each file is understood, and every fault."""
-    from calibreport.read.check import check_files
+    from calibreport.api.checking import check_files
 
     checked = check_files(paths, reading)
     answers = checked.answers

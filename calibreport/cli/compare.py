@@ -4,10 +4,10 @@ from pathlib import Path
 
 import click
 
-from calibreport.analysis.gates import Gates
+from calibreport.analysis.compare.gates import Gates
 from calibreport.cli import shared
 from calibreport.cli.reading import reading_options
-from calibreport.read.options import ReadOptions
+from calibreport.read.mapping.options import ReadOptions
 
 
 @click.command()
@@ -53,9 +53,9 @@ def compare(
     reading: ReadOptions,
 ) -> None:
     """Tell what changed from the results in BASE to those in HEAD."""
-    from calibreport.api import jobs
+    from calibreport.api.comparing import compare_results
 
-    revision = jobs.compare_results(
+    revision = compare_results(
         base, head, reading, gates, output=output, force=force, allow_empty_base=allow_empty_base
     )
 

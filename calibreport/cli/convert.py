@@ -6,7 +6,7 @@ import click
 
 from calibreport.cli.reading import reading_options
 from calibreport.cli.shared import force_option, paths_argument
-from calibreport.read.options import ReadOptions
+from calibreport.read.mapping.options import ReadOptions
 
 
 @click.command()
@@ -26,7 +26,7 @@ def convert(
     paths: tuple[Path, ...], output: Path, keep: tuple[str, ...], force: bool, reading: ReadOptions
 ) -> None:
     """Write results as small JSONL with no question or reply text."""
-    from calibreport.read.convert import convert_files
+    from calibreport.api.converting import convert_files
 
     for path in convert_files(paths, output, reading, keep=keep, force=force):
         click.echo(click.format_filename(path))

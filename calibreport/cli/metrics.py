@@ -4,11 +4,11 @@ from pathlib import Path
 
 import click
 
-from calibreport.analysis.gates import Gates
+from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.options import ReportOptions
 from calibreport.cli import shared
 from calibreport.cli.reading import reading_options
-from calibreport.read.options import ReadOptions
+from calibreport.read.mapping.options import ReadOptions
 
 
 @click.command()
@@ -39,7 +39,7 @@ def metrics(
     reading: ReadOptions,
 ) -> None:
     """Print each run's accuracy, confidence and calibration."""
-    from calibreport.analysis.failures import limit_failures
+    from calibreport.analysis.compare.failures import limit_failures
     from calibreport.api import jobs
     from calibreport.render.printing import printed
 

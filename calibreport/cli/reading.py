@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from calibreport.cli.gathering import Command, gathered
-from calibreport.read.options import ReadOptions, flag
-from calibreport.read.text import counted, listed
+from calibreport.read.mapping.options import ReadOptions
+from calibreport.text import counted, flag, listed
 
 if TYPE_CHECKING:
-    from calibreport.read.answers import Answers, Source
+    from calibreport.answers import Answers, Source
 
 _MOST_LINES = 3
 

@@ -104,7 +104,7 @@ def run(
         )
     from calibreport.elicit.prompts import load_prompt
     from calibreport.elicit.questions import read_questions
-    from calibreport.read.text import as_name
+    from calibreport.text import as_name
 
     asked = read_questions(questions, keep, key_style)[:limit]
     template = load_prompt(prompt)

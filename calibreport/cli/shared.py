@@ -7,14 +7,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from calibreport.analysis.gates import Gates
+from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.options import ERROR_BARS, RANK_BY, ReportOptions
 from calibreport.cli.gathering import Command, gathered
 from calibreport.cli.reading import describe_reading
 
 if TYPE_CHECKING:
-    from calibreport.analysis.failures import Failure
-    from calibreport.read.answers import Answers
+    from calibreport.analysis.compare.failures import Failure
+    from calibreport.answers import Answers
 
 GATE_FAILED = 3
 _MOST_FAILURES = 20

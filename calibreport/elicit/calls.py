@@ -9,7 +9,7 @@ from typing import NamedTuple, Protocol
 from calibreport.elicit.probability import Token
 from calibreport.elicit.prompts import Message
 from calibreport.elicit.store import Store, fingerprint
-from calibreport.progress import progress
+from calibreport.parallel.progress import progress
 
 MOST_FAILURES_IN_A_ROW = 10
 REPLY_PREFIX = "reply "

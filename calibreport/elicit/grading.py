@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 
-from calibreport.read.replies import without_reasoning
+from calibreport.read.values.replies import without_reasoning
 
 LETTERS = string.ascii_uppercase
 MOST_BARE_WORDS = 3

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from calibreport.elicit.grading import LETTERS, written_option
 from calibreport.errors import InputError
-from calibreport.read.text import quoted
+from calibreport.text import quoted
 
 
 class Key(NamedTuple):

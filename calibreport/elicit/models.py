@@ -23,7 +23,7 @@ from calibreport.elicit.calls import CallError, Reply, Request, Usage
 from calibreport.elicit.probability import Token, answer_tokens
 from calibreport.elicit.store import fingerprint
 from calibreport.errors import InputError
-from calibreport.read.text import clean, cut, encodable
+from calibreport.text import clean, cut, encodable
 
 # Left alone, Inspect retries for ever, even if nothing is listening.
 DEFAULTS = {"max_connections": 10, "max_retries": 6, "max_transient_retries": 2}

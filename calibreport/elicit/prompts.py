@@ -9,7 +9,7 @@ from typing import NamedTuple
 from calibreport.elicit.grading import LETTERS
 from calibreport.elicit.questions import Question
 from calibreport.errors import InputError
-from calibreport.read.text import as_name
+from calibreport.text import as_name
 
 PLACEHOLDER = "{question}"
 

@@ -12,11 +12,11 @@ from calibreport.elicit.grading import LETTERS
 from calibreport.elicit.keys import Key, keyed_letters
 from calibreport.elicit.store import fingerprint
 from calibreport.errors import InputError
-from calibreport.read.cells import publishable_id, question_keys
-from calibreport.read.chunk import chunk_of
-from calibreport.read.records import read_records
-from calibreport.read.roles import NAMES, candidates, matches, path_of, plain
-from calibreport.read.text import as_text, encodable, listed, quoted
+from calibreport.read.formats.chunk import chunk_of
+from calibreport.read.formats.records import read_records
+from calibreport.read.mapping.roles import NAMES, candidates, matches, path_of, plain
+from calibreport.read.values.cells import publishable_id, question_keys
+from calibreport.text import as_text, encodable, listed, quoted
 
 _NEVER_KEPT = {"question", "answer", "choices", "options", *map(plain, NAMES)}
 _OPTION_PREFIXES = ("choices", "choice", "options", "option")

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from calibreport.elicit.attempts import Attempt
 from calibreport.elicit.questions import Question
-from calibreport.read.replies import read_confidences
+from calibreport.read.values.replies import read_confidences
 
 
 class Measurement(NamedTuple):

@@ -1,0 +1,1 @@
+"""Files or a DataFrame in, answers out. `load` is the way in."""

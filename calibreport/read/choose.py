@@ -5,13 +5,19 @@ from collections.abc import Callable
 
 import numpy as np
 
-from calibreport.read.grades import Grade, Grades, without_letters
-from calibreport.read.inputs import Input, NotResultsError, UnreadableError
-from calibreport.read.privacy import public_field
-from calibreport.read.roles import WEAK_GRADES, is_loose_confidence, matches, path_of, roles_in
+from calibreport.read.mapping.roles import (
+    WEAK_GRADES,
+    is_loose_confidence,
+    matches,
+    path_of,
+    roles_in,
+)
+from calibreport.read.runs.privacy import public_field
 from calibreport.read.scan import MATCH, Array, Scan, filled, has_numbers
-from calibreport.read.stated import STATED, Stated
-from calibreport.read.text import did_you_mean, listed, quoted
+from calibreport.read.sources.inputs import Input, NotResultsError, UnreadableError
+from calibreport.read.values.grades import Grade, Grades, without_letters
+from calibreport.read.values.numbers import STATED, Stated
+from calibreport.text import did_you_mean, listed, quoted
 
 _HOW_TO_GRADE = (
     "Name the grade with --field correct=NAME, or grade by equality with "

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from calibreport.errors import InputError
 from calibreport.read.formats.registry import format_of
-from calibreport.read.inputs import Input
 from calibreport.read.revisit import look_up
-from calibreport.read.text import counted, quoted
+from calibreport.read.sources.inputs import Input
+from calibreport.text import counted, quoted
 
 SEVERAL = 5
 

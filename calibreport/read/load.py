@@ -6,20 +6,20 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
+from calibreport.answers import Answers
 from calibreport.errors import InputError
-from calibreport.read.answers import Answers
-from calibreport.read.config import load_config, merged_presentation
-from calibreport.read.examples import find_examples
+from calibreport.parallel.workers import Workers
 from calibreport.read.faults import SEVERAL, Fault, NoResultsError, refusal
-from calibreport.read.files import Found, find_inputs, with_layers
-from calibreport.read.inputs import Input
-from calibreport.read.options import NO_OPTIONS, ReadOptions
-from calibreport.read.runs import Assembly
+from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
+from calibreport.read.runs.assembly import Assembly
+from calibreport.read.runs.examples import find_examples
+from calibreport.read.runs.slices import Slices
 from calibreport.read.schedule import Reader
 from calibreport.read.settle import Settled
-from calibreport.read.slices import Slices
-from calibreport.read.text import clean, listed, quoted
-from calibreport.workers import Workers
+from calibreport.read.sources.config import load_config, merged_presentation
+from calibreport.read.sources.finding import Found, find_inputs, with_layers
+from calibreport.read.sources.inputs import Input
+from calibreport.text import clean, listed, quoted
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from calibreport.read.chunk import Chunk
+from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.registry import format_of
-from calibreport.read.inputs import Input
+from calibreport.read.sources.inputs import Input
 
 
 def revisit(file: Input, rows: NDArray[Any]) -> Iterator[tuple[Chunk, int, list[int]]]:

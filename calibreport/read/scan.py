@@ -11,16 +11,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from calibreport.read import limits
-from calibreport.read.cells import attempt_number, per_distinct, question_keys
-from calibreport.read.chunk import Chunk, Column, Edition
-from calibreport.read.confidence import is_hundred, read_stated
-from calibreport.read.grades import match_grades, read_grades
-from calibreport.read.options import ReadOptions
-from calibreport.read.replies import read_replies
-from calibreport.read.roles import NAMES, RUN_ROLES, candidates, is_judges, matches
-from calibreport.read.stated import STATED, Form
-from calibreport.read.text import as_name, as_text
+from calibreport.read.formats.chunk import Chunk, Column, Edition
+from calibreport.read.mapping.options import ReadOptions
+from calibreport.read.mapping.roles import NAMES, RUN_ROLES, candidates, is_judges, matches
+from calibreport.read.sources import limits
+from calibreport.read.values.cells import attempt_number, per_distinct, question_keys
+from calibreport.read.values.confidence import is_hundred, read_stated
+from calibreport.read.values.grades import match_grades, read_grades
+from calibreport.read.values.numbers import STATED, Form
+from calibreport.read.values.replies import read_replies
+from calibreport.text import as_name, as_text
 
 Array = NDArray[Any]
 

@@ -7,15 +7,15 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
-from calibreport.progress import progress
-from calibreport.read import limits
+from calibreport.parallel.progress import progress
+from calibreport.parallel.workers import Workers, share
 from calibreport.read.faults import SEVERAL, Fault, broken_rows
-from calibreport.read.formats import jsonl
+from calibreport.read.formats.json import jsonl
 from calibreport.read.formats.registry import format_of
-from calibreport.read.inputs import DATA_SUFFIXES, Input, NotResultsError, UnreadableError
 from calibreport.read.scan import Scan, TooBrokenError
 from calibreport.read.settle import Settled, settle
-from calibreport.workers import Workers, share
+from calibreport.read.sources import limits
+from calibreport.read.sources.inputs import DATA_SUFFIXES, Input, NotResultsError, UnreadableError
 
 SPAN_BYTES = 16 * limits.MB
 BATCH_BYTES = 8 * limits.MB

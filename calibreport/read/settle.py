@@ -7,21 +7,21 @@ from functools import cached_property
 import numpy as np
 from xxhash import xxh3_64
 
-from calibreport.read import confidence
-from calibreport.read.answers import RunName
-from calibreport.read.cells import ROW_KEYS, attempt_number
+from calibreport.answers import RunName
 from calibreport.read.choose import Chooser
-from calibreport.read.chunk import Edition
 from calibreport.read.faults import Fault, RowFault
-from calibreport.read.grades import Grade, Grades
-from calibreport.read.inputs import Input
-from calibreport.read.naming import Namer, given_names, reordered, with_usual_spellings
-from calibreport.read.replies import read_replies, shares_in_run
+from calibreport.read.formats.chunk import Edition
+from calibreport.read.mapping.roles import matches
 from calibreport.read.revisit import revisit
-from calibreport.read.roles import matches
+from calibreport.read.runs.naming import Namer, given_names, reordered, with_usual_spellings
 from calibreport.read.scan import SLICE, Array, Scan
-from calibreport.read.stated import STATED, Form, Stated
-from calibreport.read.text import as_name, counted
+from calibreport.read.sources.inputs import Input
+from calibreport.read.values import confidence
+from calibreport.read.values.cells import ROW_KEYS, attempt_number
+from calibreport.read.values.grades import Grade, Grades
+from calibreport.read.values.numbers import STATED, Form, Stated
+from calibreport.read.values.replies import read_replies, shares_in_run
+from calibreport.text import as_name, counted
 
 Table = dict[str, Array]
 """Rows of one run: row, grade, confidence and question, and perhaps attempt, recorded and,

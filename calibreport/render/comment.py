@@ -1,7 +1,7 @@
 """Markdown that stands without figure files: for a comment, a job summary or a notebook."""
 
+from calibreport.analysis.compare.revisions import Revision
 from calibreport.analysis.results import Report
-from calibreport.analysis.revisions import Revision
 from calibreport.render.document import compose
 from calibreport.render.markdown import to_markdown
 

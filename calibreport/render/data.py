@@ -8,8 +8,8 @@ from typing import Any
 import msgspec
 from msgspec.structs import asdict
 
+from calibreport.analysis.compare.revisions import Revision
 from calibreport.analysis.results import Comparison, Finding, Report, Run, Series
-from calibreport.analysis.revisions import Revision
 from calibreport.render import escape
 
 SCHEMA_VERSION = 1

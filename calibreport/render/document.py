@@ -10,11 +10,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from calibreport.analysis import metrics, wording
 from calibreport.analysis.results import ENOUGH_QUESTIONS
 from calibreport.charts.figure import MOST_ROWS, Figure
-from calibreport.read.text import counted
-from calibreport.render import change_tables, escape, tables
+from calibreport.render import escape
 from calibreport.render.blocks import Block, Fold, Heading, Notes, Picture
-from calibreport.render.cells import MOSTLY_SCORED, NO_SKILL
-from calibreport.render.renderer import Renderer
+from calibreport.render.site.renderer import Renderer
+from calibreport.render.tables import changes as change_tables
+from calibreport.render.tables import runs as tables
+from calibreport.render.tables.cells import MOSTLY_SCORED, NO_SKILL
+from calibreport.text import counted
 
 # Escaped text holds no control character, so a user cannot forge this.
 _PLACEHOLDER = re.compile(r"\0(\d+)\0")

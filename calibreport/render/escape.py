@@ -4,7 +4,7 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from calibreport.read.text import clean
+from calibreport.text import clean
 
 JOINER = "\u2060"
 

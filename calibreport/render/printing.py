@@ -5,9 +5,12 @@ from collections.abc import Iterator
 
 from calibreport.analysis.options import THRESHOLDS
 from calibreport.analysis.results import Report
-from calibreport.render import change_tables, data, plain, tables
+from calibreport.render import data
 from calibreport.render.blocks import Table
-from calibreport.render.cells import NO_SKILL
+from calibreport.render.tables import changes as change_tables
+from calibreport.render.tables import plain
+from calibreport.render.tables import runs as tables
+from calibreport.render.tables.cells import NO_SKILL
 
 
 def printed(report: Report, form: str, *, every_table: bool) -> str:

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from calibreport.analysis.failures import regressions
-from calibreport.analysis.pairs import contrast
+from calibreport.analysis.compare.failures import regressions
+from calibreport.analysis.compare.pairs import contrast
 from calibreport.analysis.results import Names, Run
 from tests.simulated import MODELS, report_of, stated
 

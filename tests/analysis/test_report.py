@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from calibreport import InputError
-from calibreport.analysis.variants import variant_pairs
-from calibreport.read.answers import UNGRADED, Labels, RunName
+from calibreport.analysis.compare.variants import variant_pairs
+from calibreport.answers import UNGRADED, Labels, RunName
 from tests.simulated import always_sure, answers_of, report_of, stated
 
 

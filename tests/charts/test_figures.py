@@ -10,8 +10,8 @@ import vl_convert
 import calibreport
 from calibreport.charts import theme
 from calibreport.charts.panel_figures import PanelFigures
-from calibreport.render import svg
 from calibreport.render.document import loader
+from calibreport.render.site import svg
 from tests.simulated import answers_of, report_of, stated
 
 AXIS_TITLES = {

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import calibreport
-from calibreport.analysis.gates import Gates
-from calibreport.analysis.revisions import revise
+from calibreport.analysis.compare.gates import Gates
+from calibreport.analysis.compare.revisions import revise
 from calibreport.render.comment import revision_comment
 from tests.simulated import gathered, stated
 

@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from calibreport.read.convert import convert_files
+from calibreport.api.converting import convert_files
 from calibreport.read.load import read_answers
-from calibreport.read.options import ReadOptions
+from calibreport.read.mapping.options import ReadOptions
 
 SECRET = "What is the secret word"
 ROW = {"id": "q1", "correct": True, "confidence": 80}

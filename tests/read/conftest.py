@@ -4,7 +4,7 @@ import pytest
 
 from calibreport.errors import InputError
 from calibreport.read.load import read_answers
-from calibreport.read.options import ReadOptions
+from calibreport.read.mapping.options import ReadOptions
 
 
 @pytest.fixture

@@ -6,10 +6,10 @@ import sys
 
 import pytest
 
+from calibreport.answers import Presentation
 from calibreport.errors import InputError
-from calibreport.read.answers import Presentation
 from calibreport.read.load import NoResultsError
-from calibreport.read.options import ReadOptions
+from calibreport.read.mapping.options import ReadOptions
 
 ROW = '{"correct": true, "confidence": 80}\n'
 

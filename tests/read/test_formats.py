@@ -15,10 +15,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from calibreport.errors import InputError
+from calibreport.read.formats.records import read_records
 from calibreport.read.formats.registry import FORMATS
-from calibreport.read.inputs import zipfile, zstd
 from calibreport.read.load import read_answers
-from calibreport.read.records import read_records
+from calibreport.read.sources.inputs import zipfile, zstd
 
 MODEL = "señor-7b"
 ROWS = [

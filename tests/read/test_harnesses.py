@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from calibreport.read.inputs import zipfile
+from calibreport.read.sources.inputs import zipfile
 
 EVALUATION = """
 import sys

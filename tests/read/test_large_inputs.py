@@ -5,9 +5,10 @@ import json
 
 import pytest
 
-from calibreport.read import limits, schedule
+from calibreport.parallel.workers import Workers
+from calibreport.read import schedule
 from calibreport.read.load import read_answers
-from calibreport.workers import Workers
+from calibreport.read.sources import limits
 
 ROWS = [
     {

@@ -1,7 +1,7 @@
 import pytest
 
 from calibreport.errors import InputError
-from calibreport.read.privacy import public_names
+from calibreport.read.runs.privacy import public_names
 
 ANSWER = {"correct": True, "confidence": 80}
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from calibreport.read.replies import read_confidences
+from calibreport.read.values.replies import read_confidences
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 import calibreport
-from calibreport.render import escape, runtime
+from calibreport.render import escape
+from calibreport.render.site import runtime
 from tests.awkward import NAMES, WITH_CONTROLS
 from tests.simulated import stated
 

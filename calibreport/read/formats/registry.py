@@ -4,21 +4,12 @@ import re
 from collections.abc import Iterator
 from typing import Protocol
 
-from calibreport.read.answers import OWN_OUTPUT
-from calibreport.read.chunk import Chunk
-from calibreport.read.formats import (
-    dataframe,
-    delimited,
-    hle,
-    inspect_log,
-    json_document,
-    jsonl,
-    lm_eval,
-    parquet,
-    promptfoo,
-    workbook,
-)
-from calibreport.read.inputs import Input, NotResultsError
+from calibreport.answers import OWN_OUTPUT
+from calibreport.read.formats.chunk import Chunk
+from calibreport.read.formats.harnesses import hle, inspect_log, lm_eval, promptfoo
+from calibreport.read.formats.json import document, jsonl
+from calibreport.read.formats.tables import dataframe, delimited, parquet, workbook
+from calibreport.read.sources.inputs import Input, NotResultsError
 
 
 class Format(Protocol):
@@ -29,7 +20,7 @@ class Format(Protocol):
     def read(self, file: Input) -> Iterator[Chunk]: ...
 
 
-GENERIC: tuple[Format, ...] = (dataframe, parquet, workbook, jsonl, json_document, delimited)
+GENERIC: tuple[Format, ...] = (dataframe, parquet, workbook, jsonl, document, delimited)
 FORMATS: tuple[Format, ...] = (inspect_log, lm_eval, promptfoo, hle, *GENERIC)
 
 _OWN_METRICS = re.compile(

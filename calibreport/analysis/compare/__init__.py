@@ -1,0 +1,1 @@
+"""One run against another, and the gates that rest on it."""

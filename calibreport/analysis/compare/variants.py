@@ -1,0 +1,33 @@
+"""Decide which variant of a model each of its other variants is compared with."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from calibreport.answers import RunName
+from calibreport.errors import InputError
+
+PLAIN = (None, "standard", "baseline")
+
+
+def variant_pairs(names: Sequence[RunName], baseline: str | None) -> list[tuple[RunName, RunName]]:
+    """(baseline, other) for each model that has several variants on a benchmark."""
+    variants = sorted({name.variant for name in names if name.variant})
+    if baseline is not None and baseline not in variants:
+        known = f"The variants are {', '.join(variants)}" if variants else "No run has a variant"
+        raise InputError(f"--baseline-variant {baseline!r} matches no run. {known}.")
+    families = defaultdict(list)
+    for name in names:
+        families[name.model, name.benchmark].append(name)
+    pairs = []
+    for family in families.values():
+        first, *others = sorted(family, key=lambda name: _precedence(name.variant, baseline))
+        pairs += [(first, other) for other in others]
+    return pairs
+
+
+def _precedence(variant: str | None, chosen: str | None) -> tuple[bool, int, bool, str]:
+    """The chosen one, then the plain prompts, then by name. `run` names variants prompt/kind."""
+    prompt, _, kind = (variant or "").partition("/")
+    plainness = PLAIN.index(prompt or None) if (prompt or None) in PLAIN else len(PLAIN)
+    further_kind = plainness < len(PLAIN) and kind not in ("", "stated")
+    return chosen is None or variant != chosen, plainness, further_kind, variant or ""

@@ -1,0 +1,106 @@
+"""What reading gives to the later stages: each run's rows, and an account of each file."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+RIGHT, WRONG, UNGRADED = 1, 0, -1
+UNNAMED_BENCHMARK = "results"
+OWN_OUTPUT = "calibreport's own output"
+"""One reason to pass over a file."""
+
+
+class RunName(NamedTuple):
+    model: str
+    benchmark: str
+    variant: str | None = None
+
+
+@dataclass(frozen=True)
+class Labels:
+    """A column of text, stored as indices into its distinct values."""
+
+    codes: NDArray[np.int32]
+    values: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Example:
+    """A confident wrong answer. Its text is read only when the user asks for examples."""
+
+    id: str
+    confidence: float
+    question: str
+    answer: str
+    expected: str
+
+
+@dataclass(frozen=True)
+class RunAnswers:
+    """One run's rows in file order, with repeats settled. Every array has one item a row."""
+
+    name: RunName
+    grade: NDArray[np.int8]
+    """RIGHT, WRONG or UNGRADED. A declined answer is WRONG, with no confidence."""
+    confidence: NDArray[np.float64]
+    """From 0 to 1, rounded to nine places; NaN where there is none."""
+    question: NDArray[np.uint64]
+    """A hash of the question's id, equal across runs, files and attempts. A row with no id
+    has a key of its own, which only the variants made from that same row share."""
+    has_ids: bool
+    recorded_confidence: NDArray[np.float64] | None = None
+    """The confidence as a judge stored it (NaN for none), if that differs anywhere."""
+    slices: Mapping[str, Labels] = field(default_factory=dict)
+    examples: tuple[Example, ...] = ()
+    presumed_wrong: NDArray[np.bool_] | None = None
+    """Rows that are WRONG only by `--ungraded wrong` or `--questions`, if there are any.
+    The HLE script counts them in its accuracy and leaves them out of its calibration error."""
+    declined: NDArray[np.bool_] | None = None
+    """Rows that are WRONG because the model did not attempt them, if there are any."""
+    skipped: int = 0
+    """Unreadable rows that were left out, and that were or may have been this run's."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """How one file was understood. It is published, so it holds no text from the rows."""
+
+    path: str
+    """Relative to the input, with forward slashes."""
+    format: str
+    fields: Mapping[str, str]
+    """The field that served each role."""
+    rows: int
+    ungraded: int
+    without_confidence: int
+    repeated: int
+    skipped: int
+    notes: tuple[str, ...] = ()
+    """Plain sentences on choices made, such as other fields that were candidates."""
+
+
+@dataclass(frozen=True)
+class Presentation:
+    """What calibreport.toml says about the report rather than about reading."""
+
+    title: str | None = None
+    notes: str = ""
+    """The user's own Markdown."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """Display names for models, benchmarks and variants."""
+
+
+@dataclass(frozen=True)
+class Answers:
+    runs: tuple[RunAnswers, ...]
+    """Sorted by name."""
+    sources: tuple[Source, ...]
+    passed_over: Mapping[str, str] = field(default_factory=dict)
+    """Files that held no results, by relative path, each with the reason."""
+    presentation: Presentation = field(default_factory=Presentation)
+    hollow: tuple[str, ...] = ()
+    """Those of the files passed over that stand where results should: an empty file of a
+    format for results, or a pointer to content in Git LFS. No gate can vouch for them."""

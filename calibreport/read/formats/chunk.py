@@ -1,0 +1,103 @@
+"""Some consecutive rows of a file, as columns: what every format hands to the rules."""
+
+from collections import deque
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from typing import Any, NamedTuple
+
+from msgspec import Raw
+
+from calibreport.read.formats.json.values import decode_raw, is_object
+from calibreport.read.mapping.roles import role_of
+from calibreport.read.sources import limits
+from calibreport.text import clean
+
+Column = Sequence[Any]
+Columns = dict[str, Column]
+Edition = tuple[str, tuple[float, bool]]
+
+_MOST_CELLS = 1_000_000
+_EMPTY: dict[str, Any] = {}
+
+
+class Broken(NamedTuple):
+    """A row that cannot be read."""
+
+    line: int
+    cause: str
+
+
+@dataclass
+class Chunk:
+    size: int
+    columns: Columns
+    """Top-level fields. A column of msgspec.Raw is decoded only if it is asked for."""
+    lines: Callable[[], Sequence[int]]
+    """The line of each row, which is worked out only for a message."""
+    nested: Sequence[str] = ()
+    """The columns that may hold objects."""
+    broken: Sequence[Broken] = ()
+    roles: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    """The fields for a role, best first, where the format knows better than their names."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """The model, benchmark or variant that the file gives to rows with none of their own."""
+    stem: str | None = None
+    """What stands in for the file's name, as the model of last resort."""
+    notes: Sequence[str] = ()
+    is_summary: bool = False
+    """The one row is a whole JSON document, which may well be settings or totals."""
+    edition: Edition | None = None
+    """What the file is a log of, when it began and whether it finished. The latest one counts."""
+
+    @cached_property
+    def fields(self) -> Columns:
+        """Every column by its dotted name, with nested objects spread out."""
+        fields = {clean(name): column for name, column in self.columns.items()}
+        waiting = deque((clean(name), 1) for name in self.nested)
+        while waiting:
+            name, depth = waiting.popleft()
+            if depth >= limits.FIELD_DEPTH or not _holds_objects(fields[name]):
+                continue
+            column = _decoded(fields[name])
+            objects = [value if type(value) is dict else _EMPTY for value in column]
+            fields[name] = [None if type(value) is dict else value for value in column]
+            for key, inner in columns_of(objects, len(fields)).items():
+                fields[inner_name := f"{name}.{clean(str(key))}"] = inner
+                waiting.append((inner_name, depth + 1))
+        return fields
+
+    def values(self, name: str | None, rows: Sequence[int] | None = None) -> Column:
+        """A field's values in some rows or all, with None where a row lacks it."""
+        column = self.fields[name] if name in self.fields else [None] * self.size
+        return _decoded(column if rows is None else [column[row] for row in rows])
+
+    def record(self, index: int) -> dict[str, Any]:
+        cells = {name: _decoded([column[index]])[0] for name, column in self.columns.items()}
+        return {name: value for name, value in cells.items() if value is not None}
+
+
+def columns_of(rows: Sequence[dict[str, Any]], taken: int = 0) -> Columns:
+    """Rows as columns. Where keys are too many to be fields, only those with a role are kept."""
+    keys = list(dict.fromkeys(chain.from_iterable(rows)))
+    room = max(min(_MOST_CELLS // max(len(rows), 1), 2000) - taken, 0)
+    keys = keys[:room] + [key for key in keys[room:] if role_of(str(key))[0]][:20]
+    return {key: [row.get(key) for row in rows] for key in keys}
+
+
+def chunk_of(rows: Sequence[dict[str, Any]], lines: Callable[[], Sequence[int]]) -> Chunk:
+    columns = columns_of(rows)
+    return Chunk(len(rows), columns, lines, nested=list(columns))
+
+
+def _is_raw(column: Column) -> bool:
+    return bool(column) and type(column[0]) is Raw
+
+
+def _holds_objects(column: Column) -> bool:
+    return any(map(is_object, column)) if _is_raw(column) else dict in set(map(type, column))
+
+
+def _decoded(column: Column) -> Column:
+    return list(map(decode_raw, column)) if _is_raw(column) else column

@@ -1,0 +1,95 @@
+"""Decode many JSON objects at once into columns, leaving long text undecoded."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from itertools import chain
+from typing import Any
+
+import msgspec
+from msgspec.structs import astuple
+
+from calibreport.read.formats.chunk import Broken, Chunk, Columns, chunk_of
+from calibreport.read.formats.json.values import JSON_FAULTS, NULL, cause_of, decode_any, leniently
+from calibreport.text import quoted
+
+Lines = Callable[[], Sequence[int]]
+Shape = tuple[tuple[str, Any], ...]
+
+_SCALAR = None | bool | int | float | str
+_LONG_TEXT = 200
+_FEW_ROWS = 50
+_MOST_KEYS = 200
+_decode_objects = msgspec.json.Decoder(dict[str, Any]).decode_lines
+
+
+class RowDecoder:
+    """Decodes into structs of the shape seen so far, which is several times faster than dicts.
+
+    A field that is new, or has a new kind of value, fails that. Its block is then decoded in
+    full and the shape grows, so that no field is missed however late it comes.
+    """
+
+    def __init__(self) -> None:
+        self._shape: dict[str, Any] = {}
+
+    def decode(self, block: bytes, count: int, lines: Lines) -> Chunk | None:
+        """The `count` objects in a block, or None if it holds anything else."""
+        if not self._shape and count > _FEW_ROWS:
+            self.decode(block[: block.find(b"\n")], 1, lines)
+        with suppress(*JSON_FAULTS, ValueError):
+            if 0 < len(self._shape) <= _MOST_KEYS:
+                return self._decode_structs(block, count, lines)
+        with suppress(*JSON_FAULTS):
+            if len(rows := leniently(_decode_objects, block)) == count:
+                self._learn(chunk := chunk_of(rows, lines))
+                return chunk
+        return None
+
+    def _decode_structs(self, block: bytes, count: int, lines: Lines) -> Chunk | None:
+        rows = leniently(_struct_decoder(tuple(self._shape.items())), block)
+        if len(rows) != count:
+            return None
+        cells, width = list(chain.from_iterable(map(astuple, rows))), len(self._shape)
+        columns: Columns = {key: cells[n::width] for n, key in enumerate(self._shape)}
+        nested = [key for key, kind in self._shape.items() if kind is not _SCALAR]
+        return Chunk(count, columns, lines, nested)
+
+    def _learn(self, chunk: Chunk) -> None:
+        for key, column in chunk.columns.items():
+            kinds = set(map(type, column))
+            if dict in kinds:
+                self._shape[key] = Any
+            elif list in kinds or any(type(v) is str and len(v) > _LONG_TEXT for v in column[:50]):
+                self._shape[key] = msgspec.Raw
+            else:
+                self._shape.setdefault(key, _SCALAR)
+
+
+@lru_cache(maxsize=32)
+def _struct_decoder(shape: Shape) -> Callable[[bytes], list[Any]]:
+    fields = [
+        (f"f{n}", kind, msgspec.field(name=key, default=NULL if kind is msgspec.Raw else None))
+        for n, (key, kind) in enumerate(shape)
+    ]
+    row = msgspec.defstruct("Row", fields, forbid_unknown_fields=True, gc=False)
+    return msgspec.json.Decoder(row).decode_lines
+
+
+def decode_one_by_one(texts: Sequence[bytes], lines: Sequence[int]) -> Chunk:
+    """The slow way, which tells the rows that are broken from the rest."""
+    rows, kept, broken = [], [], []
+    for line, text in zip(lines, texts, strict=True):
+        try:
+            row = leniently(decode_any, text)
+            cause = "" if type(row) is dict else "a row must be a JSON object"
+        except JSON_FAULTS as error:
+            cause = cause_of(error)
+        if cause:
+            broken.append(Broken(line, f"{cause}: {quoted(text[:80].decode(errors='replace'))}"))
+        else:
+            rows.append(row)
+            kept.append(line)
+    chunk = chunk_of(rows, lambda: kept)
+    chunk.broken = broken
+    return chunk

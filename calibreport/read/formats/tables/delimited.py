@@ -1,0 +1,83 @@
+"""CSV and TSV, with any usual separator."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+from typing import IO
+
+from calibreport.read.formats.chunk import Chunk
+from calibreport.read.formats.tables.headers import TOP_ROWS, Row, find_header, table_chunks
+from calibreport.read.sources import limits
+from calibreport.read.sources.inputs import BLOCK_BYTES, Input, UnreadableError, row_too_long
+
+NAME = "CSV"
+
+_SEPARATORS = ",\t;|"
+
+
+def recognises(file: Input, head: bytes) -> bool:
+    """Any text may be a table. Binary files have NULs all through, and text at most a stray few."""
+    return bool(head.strip()) and head.count(0) < max(len(head) // 300, 3)
+
+
+def read(file: Input) -> Iterator[Chunk]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
+    named, encoding = file.options.named_fields, _encoding(file)
+    head = file.head().decode(encoding, "replace")
+    separators = [separator for separator in _SEPARATORS if separator in head] or [","]
+    separator = max(separators, key=lambda each: find_header(_top(head, each), named)[1])
+    with file.open() as stream, io.TextIOWrapper(stream, encoding, newline="") as text:
+        yield from table_chunks(_rows(_lines(text), separator), named)
+
+
+def _encoding(file: Input) -> str:
+    """UTF-8 or Windows-1252, going by the first lines that the two would read differently."""
+    with file.open() as stream:
+        while block := stream.read(BLOCK_BYTES) + stream.readline(limits.ROW_BYTES):
+            if not block.isascii():
+                from charset_normalizer import from_bytes
+
+                found = from_bytes(block, cp_isolation=["utf_8", "cp1252"], threshold=100)
+                names = {name for match in found for name in match.could_be_from_charset}
+                return "cp1252" if names == {"cp1252"} else "utf-8"
+    return "utf-8"
+
+
+def _top(head: str, separator: str) -> list[Row]:
+    rows: list[Row] = []
+    with suppress(UnreadableError):
+        rows.extend(islice(_rows(io.StringIO(head, newline=""), separator), TOP_ROWS))
+    return rows
+
+
+def _lines(text: IO[str]) -> Iterator[str]:
+    readline, most = text.readline, limits.ROW_BYTES
+    while line := readline(most):
+        if len(line) == most:
+            raise csv.Error("row larger than the limit")
+        yield line
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
+    # Without `strict`, a quote that is never closed would swallow the rows after it.
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    line = 1
+    try:
+        for cells in reader:
+            if cells:
+                yield line, cells
+            line = reader.line_num + 1
+    except UnicodeError:
+        raise UnreadableError(
+            "the text is not all UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
+        ) from None
+    except csv.Error as error:
+        if "limit" in str(error):
+            raise row_too_long(line) from None
+        raise UnreadableError(
+            "a cell's opening quote is not closed at the end of that cell. "
+            'Close it, write each quote inside it as "", or remove the row.',
+            line,
+        ) from None

@@ -1,0 +1,102 @@
+"""Rows of cells as people keep them: under titles, among blank rows, above a total."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
+from typing import Any
+
+from calibreport.read.formats.chunk import Broken, Chunk, Columns
+from calibreport.read.mapping.roles import matches, role_of, roles_in
+from calibreport.read.sources.inputs import repeated_column
+from calibreport.text import as_text, as_word, cut, quoted
+
+Row = tuple[int, Sequence[Any]]
+"""A line number and the cells that start there."""
+
+TOP_ROWS = 40
+_CHUNK_ROWS = 2000
+_FILLERS = frozenset({"", "-", "%"})
+_TOTALS = frozenset({"total", "totals", "grand total", "average", "mean"})
+
+
+def find_header(top: Sequence[Row], named: Sequence[str]) -> tuple[int, tuple[int, int]]:
+    """Which of the top rows is the header, and its numbers of known and of filled cells."""
+    widths = []
+    for index, (_, cells) in enumerate(top):
+        names = [cut(as_text(cell), 200) for cell in cells[:2000] if cell != ""]
+        roles = roles_in(name for name in names if len(name) < 60)
+        known = sum(bool(matches(name, names)) for name in named)
+        if len(roles) + known > 1 and (known or roles & {"correct", "confidence"}):
+            return index, (len(roles) + known, len(names))
+        widths.append(0 if _is_remark(names) else len(names))
+    usual = sorted(widths)[len(widths) // 2] if widths else 0
+    index = next((n for n, width in enumerate(widths) if width >= max(usual * 0.7, 1)), 0)
+    return index, (0, min(widths[index], usual) if widths else 0)
+
+
+def table_chunks(rows: Iterator[Row], named: Sequence[str]) -> Iterator[Chunk]:
+    top = list(islice(rows, TOP_ROWS))
+    if not top:
+        return
+    index, _ = find_header(top, named)
+    header = _Header(*top[index])
+    body = chain(top[index + 1 :], rows)
+    while batch := list(islice(body, _CHUNK_ROWS)):
+        yield header.chunk(batch)
+
+
+class _Header:
+    def __init__(self, line: int, cells: Sequence[Any]) -> None:
+        self.cells = list(map(as_text, cells))
+        self.places: dict[str, int] = {}
+        for place, name in enumerate(self.cells):
+            if name in self.places and role_of(name)[0]:
+                raise repeated_column(name, line)
+            if name:
+                self.places.setdefault(name, place)
+        self.needed = max(self.places.values(), default=0) + 1
+        # Only a row with nothing, or the header's own word, in this column needs a closer look.
+        self.telltale = next((n for name, n in self.places.items() if role_of(name)[0]), 0)
+        self.doubtful = {*_FILLERS, " ", *cells[self.telltale : self.telltale + 1]}
+
+    def chunk(self, batch: list[Row]) -> Chunk:
+        broken: list[Broken] = []
+        width, telltale, doubtful = len(self.cells), self.telltale, self.doubtful
+        rows = [
+            row
+            for row in batch
+            if (len(row[1]) == width > 0 and row[1][telltale] not in doubtful)
+            or self._is_data(*row, broken)
+        ]
+        notes = []
+        if len(rows) > 1 and _is_total(rows[-1][1], rows[-2][1]):
+            notes.append(f"Line {rows.pop()[0]} holds totals and was left out.")
+        cells = list(zip(*(row[1] for row in rows), strict=False))
+        columns: Columns = {name: cells[n] if rows else () for name, n in self.places.items()}
+        return Chunk(len(rows), columns, lambda: [row[0] for row in rows], (), broken, notes=notes)
+
+    def _is_data(self, line: int, cells: Sequence[Any], broken: list[Broken]) -> bool:
+        if cells.count("") == len(cells):
+            return False
+        texts = list(map(as_text, cells))
+        if _FILLERS.issuperset(texts) or texts == self.cells or _is_remark(texts):
+            return False
+        if len(texts) >= self.needed and not any(texts[len(self.cells) :]):
+            return True
+        cause = f"the header has {len(self.cells)} cells and this row has {len(texts)}"
+        broken.append(Broken(line, f"{cause}: {quoted(', '.join(texts[:20]))}"))
+        return False
+
+
+def _is_remark(texts: Sequence[str]) -> bool:
+    return bool(texts) and texts[0].startswith(("# ", "```", "sep=")) and not any(texts[1:])
+
+
+def _is_total(cells: Iterable[Any], above: Iterable[Any]) -> bool:
+    """Whether a row starts with a word such as "Total", and has gaps that the one above lacks."""
+    texts, others = list(map(as_text, cells)), list(map(as_text, above))
+    first = next(filter(None, texts), "")
+    return (
+        as_word(first).rstrip(":") in _TOTALS
+        and first not in others
+        and (texts.count("") > others.count(""))
+    )

@@ -1,0 +1,101 @@
+"""Excel workbooks. Sheets that hold no results are passed over."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from calibreport.read.formats.chunk import Chunk
+from calibreport.read.formats.tables.headers import TOP_ROWS, Row, find_header, table_chunks
+from calibreport.read.mapping.roles import roles_in
+from calibreport.read.sources import limits
+from calibreport.read.sources.inputs import ZIP_START, Input, UnreadableError, reading_faults
+from calibreport.text import listed
+
+NAME = "workbook"
+
+_SHEET_FIELD = "sheet"
+_FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,9})(\d{1,12})"[^>/]*>')
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+def recognises(file: Input, head: bytes) -> bool:
+    if not head.startswith(ZIP_START):
+        return head.startswith(_OLD_EXCEL) and file.path.suffix.lower() in (".xls", ".xlsx")
+    with file.open_zip() as archive:
+        return "xl/workbook.xml" in archive.namelist()
+
+
+def read(file: Input) -> Iterator[Chunk]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    if not file.head().startswith(_OLD_EXCEL):
+        _check_extent(file)
+    named = file.options.named_fields
+    with reading_faults(CalamineError), file.path.open("rb") as stream:
+        book = CalamineWorkbook.from_filelike(stream)
+        sheets = {
+            name: book.get_sheet_by_name(name, load_merged_cells=True) for name in book.sheet_names
+        }
+    headers = {
+        name: find_header(list(islice(_rows(s), TOP_ROWS)), named) for name, s in sheets.items()
+    }
+    chosen = [name for name in sheets if headers[name][1][0]]
+    chosen = chosen or sorted(sheets, key=lambda name: -sheets[name].height)[:1]
+    for name in chosen:
+        for chunk in table_chunks(_rows(sheets[name]), named):
+            if len(chosen) > 1:
+                _tell_apart(chunk, name, chosen, named)
+            yield chunk
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    """The sheet's rows. A cell that is merged down several rows belongs to each of them."""
+    if not sheet.height:
+        return
+    merges = defaultdict(list)
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        merges[top].append((column - sheet.start[1], bottom))
+    carried: dict[int, tuple[Any, int]] = {}
+    for number, cells in enumerate(sheet.iter_rows()):
+        for column, (value, bottom) in carried.items():
+            if number <= bottom:
+                cells[column] = value
+        for column, bottom in merges.get(number, ()):
+            if 0 <= column < len(cells):
+                carried[column] = cells[column], bottom
+        yield number + 1, cells
+
+
+def _tell_apart(chunk: Chunk, sheet: str, sheets: list[str], named: list[str]) -> None:
+    if _SHEET_FIELD not in named and "model" not in roles_in(chunk.columns):
+        raise UnreadableError(
+            f"several sheets hold results ({listed(sheets)}). Say what their names are, with "
+            "--field model=sheet, --field benchmark=sheet or --field variant=sheet."
+        )
+    chunk.columns.setdefault(_SHEET_FIELD, [sheet] * chunk.size)
+    chunk.notes = [*chunk.notes, f"{len(sheets)} sheets were read."]
+
+
+def _check_extent(file: Input) -> None:
+    """A sheet is loaded as a full grid, so one stray cell far away could take all memory."""
+    with file.open_zip() as archive:
+        for member in archive.namelist():
+            if member.startswith("xl/worksheets/") and member.endswith(".xml"):
+                xml = archive.read(member)
+                if _cells_spanned(xml) > limits.SHEET_CELLS:
+                    raise UnreadableError(
+                        f"a sheet spans over {limits.SHEET_CELLS:,} cells, the limit. "
+                        "Clear stray cells far from the table, or save it as CSV."
+                    )
+
+
+def _cells_spanned(xml: bytes) -> int:
+    last = _FILLED_CELL.match(xml, max(xml.rfind(b"<c ", 0, xml.rfind(b"</c>")), 0))
+    columns = {cell[1] for cell in _FILLED_CELL.finditer(xml)}
+    return int(last[2]) * max(map(_column_number, columns)) if last else 0
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("A") + 1) * 26**n for n, letter in enumerate(reversed(letters)))

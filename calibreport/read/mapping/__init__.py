@@ -1,0 +1,1 @@
+"""Which field means what: the options, and the inference that completes them."""

@@ -1,0 +1,1 @@
+"""Rows to runs: their names, their repeats and their assembly from several files."""

@@ -1,0 +1,1 @@
+"""Find and open files, within the limits and under their settings."""

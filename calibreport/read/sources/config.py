@@ -1,0 +1,99 @@
+"""calibreport.toml: reading options for all files or by glob, and the report's own words."""
+
+import dataclasses
+import tomllib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from calibreport.answers import Presentation
+from calibreport.errors import InputError
+from calibreport.read.mapping.options import ReadOptions
+from calibreport.text import as_name, clean, did_you_mean, quoted
+
+CONFIG_NAME = "calibreport.toml"
+_OPTIONS = [option.name for option in dataclasses.fields(ReadOptions) if option.name != "config"]
+_SECTIONS = {"title": str, "notes": str, "names": dict, "files": dict}
+
+
+@dataclass(frozen=True)
+class Config:
+    folder: Path
+    general: ReadOptions
+    by_glob: Mapping[str, ReadOptions]
+    presentation: Presentation
+
+    def layers(self, path: Path) -> list[ReadOptions]:
+        """The options that apply to a file, weakest first."""
+        if path.is_relative_to(self.folder):
+            path = path.relative_to(self.folder)
+        return [self.general, *(o for glob, o in self.by_glob.items() if _matches(glob, path))]
+
+
+def _matches(glob: str, path: Path) -> bool:
+    """Whether a glob matches the end of a file's path, or of a folder that holds it."""
+    tail = glob.removeprefix("./").replace("**/", "").strip("/")
+    return any(fnmatchcase(f"/{path.as_posix()}", f"*/{tail}{end}") for end in ("", "/*"))
+
+
+def load_config(path: Path) -> Config:
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        general = _options({k: v for k, v in table.items() if k not in _SECTIONS}, _SECTIONS)
+        for key, kind in _SECTIONS.items():
+            _expect(table.get(key, kind()), kind, key)
+        by_glob = {
+            glob: _options(_expect(section, dict, f"files.{quoted(glob)}"))
+            for glob, section in table.get("files", {}).items()
+        }
+        return Config(path.parent, general, by_glob, _presentation(table, path.parent))
+    except OSError as error:
+        raise InputError(f"{clean(str(error.filename))}: {error.strerror}.") from None
+    except UnicodeError:
+        raise InputError(f"{clean(str(path))}: this is not UTF-8. Save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
+        raise InputError(clean(f"{path}: {error}")) from None
+
+
+def merged_presentation(configs: Iterable[Config]) -> Presentation:
+    """One presentation from several files, of which the earlier win."""
+    parts = [config.presentation for config in configs]
+    return Presentation(
+        title=next((part.title for part in parts if part.title), None),
+        notes="\n\n".join(part.notes for part in parts if part.notes),
+        names={name: shown for part in reversed(parts) for name, shown in part.names.items()},
+    )
+
+
+def _expect(value: Any, kind: type, key: str) -> Any:
+    if not isinstance(value, kind):
+        wanted = "text in quotes" if kind is str else "a table"
+        raise ValueError(f"{key} is {quoted(value)}, but must be {wanted}.")
+    return value
+
+
+def _options(table: Mapping[str, Any], others: Iterable[str] = ()) -> ReadOptions:
+    keywords = {key.replace("-", "_"): value for key, value in table.items()}
+    for key in keywords:
+        if key not in _OPTIONS:
+            advice = did_you_mean(key, [*_OPTIONS, *others])
+            raise ValueError(f"{quoted(key)} is not a setting here. {advice}")
+    return ReadOptions.from_keywords(**keywords)
+
+
+def _presentation(table: Mapping[str, Any], folder: Path) -> Presentation:
+    names = {}
+    for name, shown in table.get("names", {}).items():
+        if isinstance(shown, dict):
+            raise ValueError(f'put a name with a dot in quotes, as in "{name}.1" = "...".')
+        names[as_name(name)] = as_name(_expect(shown, str, f"names.{quoted(name)}")) or name
+    notes = table.get("notes", "")
+    if notes.endswith(".md") and len(notes.split()) == 1:
+        # Notes are published, so a settings file must not reach for others on the machine.
+        if not (folder / notes).resolve().is_relative_to(folder.resolve()):
+            raise ValueError(f"notes names {quoted(notes)}, which is outside this file's folder.")
+        notes = (folder / notes).read_text(encoding="utf-8-sig")
+    notes = "".join(character for character in notes if character >= " " or character in "\n\t")
+    return Presentation(clean(table.get("title", "")) or None, notes, names)

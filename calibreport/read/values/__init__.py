@@ -1,0 +1,1 @@
+"""One cell to a grade, a confidence or an id."""

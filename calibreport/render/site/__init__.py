@@ -1,0 +1,1 @@
+"""The files of a site: the page and its figures."""

@@ -1,0 +1,1 @@
+"""Tables as cells, which every output prints in its own way."""

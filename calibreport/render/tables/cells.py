@@ -1,0 +1,118 @@
+"""How each figure reads as a table's cell."""
+
+from calibreport.analysis.metrics import (
+    ABSENT,
+    ACCURACY,
+    AUROC,
+    CALIBRATION_ERROR,
+    OVERCONFIDENCE,
+    Metric,
+)
+from calibreport.analysis.results import Figures, Run, Series, Threshold
+from calibreport.analysis.wording import whole
+from calibreport.render.blocks import Cell, Column, Tone
+from calibreport.text import counted
+
+MOSTLY_SCORED = 0.9
+HOTTEST_ERROR = 0.8
+NO_SKILL = "† Better than random, but no better than always stating its own accuracy."
+
+_VERDICTS: dict[str, tuple[str, Tone]] = {
+    "better": ("Better", "good"),
+    "worse": ("Worse", "bad"),
+    "indistinguishable": ("No clear difference", "warn"),
+}
+
+
+def column(metric: Metric) -> Column:
+    return Column(metric.label, metric.explanation)
+
+
+def plain(figures: Figures, metric: Metric) -> Cell:
+    value = figures.value(metric)
+    return Cell(metric.format(value), sort=value)
+
+
+def estimate(figures: Figures, metric: Metric) -> Cell:
+    return plain(figures, metric)._replace(detail=metric.span(figures.interval(metric)))
+
+
+def accuracy(run: Run) -> Cell:
+    cell = plain(run, ACCURACY)
+    if run.scored_accuracy is None or abs(run.scored_accuracy - (run.accuracy or 0)) <= 0.01:
+        return cell
+    return cell._replace(detail=f"{ACCURACY.format(run.scored_accuracy)} of scored")
+
+
+def over_or_under(run: Run) -> str:
+    gap = run.overconfidence
+    if gap is None or abs(gap) < 0.0005:
+        return ""
+    return f"{OVERCONFIDENCE.number(abs(gap))} {'over' if gap > 0 else 'under'}"
+
+
+def verdict(run: Run) -> Cell:
+    if run.versus_random is None or run.random_margin is None:
+        if run.scored:
+            return Cell("Too few to judge", _only(run), tone="warn")
+        return Cell("No confidence" if run.graded else "Nothing graded", tone="faint")
+    word, tone = _VERDICTS[run.versus_random]
+    margin = f"{CALIBRATION_ERROR.number(abs(run.random_margin))} "
+    margin += "above" if run.random_margin > 0 else "below"
+    return Cell(word + " †" * run.beats_random_without_skill, margin, run.random_margin, tone)
+
+
+def _only(figures: Figures) -> str:
+    noun = "answer" if figures.scored_questions == figures.scored else "question"
+    return f"only {counted(figures.scored_questions, noun)}"
+
+
+def coverage(run: Run) -> Cell:
+    gaps = (
+        (run.rows - run.graded, "ungraded"),
+        (run.presumed_wrong, "counted wrong"),
+        (run.graded - run.presumed_wrong - run.scored, "no confidence"),
+    )
+    details = [f"{rows:,} {cause}" for rows, cause in gaps if rows]
+    if run.scored_questions < run.scored:
+        details.append(counted(run.scored_questions, "question"))
+    cell = Cell(f"{run.scored:,} of {run.rows:,}", ", ".join(details), run.scored)
+    if run.scored >= MOSTLY_SCORED * run.rows:
+        return cell
+    return cell._replace(tone="warn", bar=run.scored / run.rows)
+
+
+def threshold(step: Threshold, least_rows: int) -> Cell:
+    if step.accuracy is None:
+        return Cell(ABSENT, "answers none", tone="faint")
+    if step.rows < least_rows:
+        detail = f"only {counted(step.rows, 'answer')}"
+        return Cell(ACCURACY.format(step.accuracy), detail, step.accuracy, "faint")
+    share = whole(step.share) if step.share >= 0.005 else "under 1"
+    detail = f"{ACCURACY.span(step.accuracy_interval)}, answers {share}%"
+    return Cell(ACCURACY.format(step.accuracy), detail, step.accuracy)
+
+
+def shaded(figures: Figures | None, *, in_full: bool = False) -> Cell:
+    if figures is None or figures.calibration_error is None:
+        return Cell(ABSENT, tone="faint")
+    cell = plain(figures, CALIBRATION_ERROR)
+    if figures.versus_random is None:
+        return cell._replace(detail=_only(figures), tone="faint")
+    detail = figures.says_and_scores.replace("%", "")
+    if in_full:
+        detail += f", AUROC {AUROC.format(figures.auroc)}, n = {figures.scored:,}"
+    return cell._replace(
+        detail=detail, heat=min(figures.calibration_error / HOTTEST_ERROR, 1) ** 0.75
+    )
+
+
+def difficulty(series: Series) -> Cell:
+    move = series.difficulty
+    if move is None:
+        return Cell(ABSENT, "no clearly harder set" if len(series.runs) > 1 else "", tone="faint")
+    points = whole(move.confidence_drop)
+    text = {"falls": f"Falls {points}", "rises": f"Rises {points}", "unclear": "No clear change"}
+    detail = f"accuracy falls {whole(move.accuracy_drop)}"
+    tone: Tone = "" if move.confidence == "falls" else "bad"
+    return Cell(text[move.confidence], detail, move.confidence_drop, tone)

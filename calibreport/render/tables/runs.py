@@ -1,0 +1,181 @@
+"""The tables of a report."""
+
+from collections.abc import Sequence
+
+from calibreport.analysis.metrics import (
+    ABSENT,
+    ACCURACY,
+    AUROC,
+    CALIBRATION_ERROR,
+    MEAN_CONFIDENCE,
+    RANDOM_BASELINE,
+    SECONDARY,
+)
+from calibreport.analysis.options import ReportOptions
+from calibreport.analysis.results import Benchmark, Report
+from calibreport.answers import Source
+from calibreport.render.blocks import Cell, Column, Line, Table
+from calibreport.render.tables import cells
+
+MOST_COLUMNS = 40
+SHORTEST_FULL_BAR = 0.3
+
+_MODEL = Column("Model", kind="name")
+
+
+def leaderboard(benchmark: Benchmark) -> Table:
+    largest = max(SHORTEST_FULL_BAR, *(run.calibration_error or 0 for run in benchmark.runs))
+    columns = [
+        Column("Rank", "The best place that the intervals allow, so close runs tie."),
+        _MODEL,
+        *map(cells.column, (ACCURACY, MEAN_CONFIDENCE, CALIBRATION_ERROR, RANDOM_BASELINE)),
+        Column("Against random", "Whether the error is clearly below its random baseline.", "text"),
+        cells.column(AUROC),
+        Column("Rows scored", "Rows with both a grade and a confidence, of the rows read."),
+    ]
+    lines = []
+    for place, run in enumerate(benchmark.runs):
+        error = cells.estimate(run, CALIBRATION_ERROR)
+        row = [
+            Cell(str(run.rank or ABSENT), sort=place),
+            Cell(run.label),
+            cells.accuracy(run),
+            cells.plain(run, MEAN_CONFIDENCE)._replace(detail=cells.over_or_under(run)),
+            error._replace(strong=True, bar=(error.sort or 0) / largest) if run.rank else error,
+            cells.plain(run, RANDOM_BASELINE),
+            cells.verdict(run),
+            cells.plain(run, AUROC),
+            cells.coverage(run),
+        ]
+        lines.append(Line(row, run.model))
+    return Table(benchmark.label, columns, lines)
+
+
+def brief_leaderboard(benchmark: Benchmark) -> Table:
+    """Narrow enough for a terminal."""
+    table = leaderboard(benchmark)
+    labels = (
+        "Rank",
+        "Model",
+        "Accuracy",
+        "Confidence",
+        "Error",
+        "Random",
+        "Verdict",
+        "AUROC",
+        "Scored",
+    )
+    lines = [
+        Line(
+            [
+                cell if label in ("Accuracy", "Error") else Cell(cell.text)
+                for label, cell in zip(labels, line.cells, strict=True)
+            ]
+        )
+        for line in table.lines
+    ]
+    columns = [old._replace(label=new) for old, new in zip(table.columns, labels, strict=True)]
+    return Table(table.title, columns, lines)
+
+
+def further_metrics(benchmark: Benchmark) -> Table:
+    shown = (ACCURACY, AUROC, *SECONDARY)
+    lines = [
+        Line([Cell(run.label), *(cells.estimate(run, metric) for metric in shown)], run.model)
+        for run in benchmark.runs
+    ]
+    return Table(f"More metrics on {benchmark.label}", [_MODEL, *map(cells.column, shown)], lines)
+
+
+def thresholds(benchmark: Benchmark, options: ReportOptions) -> Table:
+    columns = [Column(f"Confidence ≥ {100 * threshold:g}%") for threshold in options.threshold]
+    lines = [
+        Line(
+            [
+                Cell(run.label),
+                Cell(ACCURACY.format(run.scored_accuracy), sort=run.scored_accuracy),
+                *(cells.threshold(step, options.min_bin) for step in run.thresholds),
+            ],
+            run.model,
+        )
+        for run in benchmark.scored_runs
+    ]
+    title = f"Accuracy by threshold on {benchmark.label}"
+    return Table(title, [_MODEL, Column("All scored answers"), *columns], lines)
+
+
+def overview(report: Report) -> Table:
+    benchmarks = report.benchmarks[:MOST_COLUMNS]
+    columns = [
+        _MODEL,
+        *(Column(benchmark.label) for benchmark in benchmarks),
+        Column("Mean error", "Over all the benchmarks, with equal weights."),
+        Column("Confidence on the hardest", "Against the model's easiest benchmark.", "text"),
+    ]
+    lines = []
+    for series in report.overview:
+        runs = {run.benchmark: run for run in series.runs}
+        mean = Cell(
+            CALIBRATION_ERROR.format(series.mean_error),
+            CALIBRATION_ERROR.span(series.mean_error_interval),
+            series.mean_error,
+            strong=series.mean_error is not None,
+        )
+        errors = [cells.shaded(runs.get(benchmark.name)) for benchmark in benchmarks]
+        lines.append(
+            Line([Cell(series.label), *errors, mean, cells.difficulty(series)], series.model)
+        )
+    return Table("Calibration error by model and benchmark", columns, lines)
+
+
+def slices(benchmark: Benchmark, field: str) -> Table:
+    """Runs against the field's values, with the longer of the two lists running down."""
+    runs = benchmark.runs
+    parts = [{part.label: part for part in run.slices if part.field == field} for run in runs]
+    labels = sorted({label for own in parts for label in own})
+    grid = [[cells.shaded(own.get(label), in_full=True) for label in labels] for own in parts]
+    title = f"Calibration error by {field} on {benchmark.label}"
+    if len(runs) > len(labels):
+        lines = [Line([Cell(r.label), *own], r.model) for r, own in zip(runs, grid, strict=True)]
+        return Table(title, [_MODEL, *map(Column, labels)], lines)
+    lines = [Line([Cell(label), *row]) for label, *row in zip(labels, *grid, strict=True)]
+    return Table(title, [Column(field, kind="name"), *(Column(run.label) for run in runs)], lines)
+
+
+def examples(benchmark: Benchmark) -> Table:
+    shown = [(run, example) for run in benchmark.runs for example in run.examples]
+    parts = [
+        part
+        for part in ("id", "question", "answer", "expected")
+        if any(getattr(example, part) for _, example in shown)
+    ]
+    lines = [
+        Line(
+            [
+                Cell(run.label),
+                Cell(MEAN_CONFIDENCE.format(example.confidence), sort=example.confidence),
+                *(Cell(getattr(example, part)) for part in parts),
+            ],
+            run.model,
+        )
+        for run, example in shown
+    ]
+    texts = [Column(part.capitalize(), kind="text") for part in parts]
+    title = f"Wrong answers on {benchmark.label}"
+    return Table(title, [_MODEL, Column("Confidence"), *texts], lines)
+
+
+def sources(files: Sequence[Source]) -> Table:
+    counts = "Rows", "Ungraded", "No confidence", "Repeated", "Skipped"
+    texts = (
+        Column("File", kind="name"),
+        Column("Format", kind="text"),
+        Column("Fields", kind="text"),
+    )
+    lines = []
+    for file in files:
+        fields = (role if role == name else f"{role}: {name}" for role, name in file.fields.items())
+        numbers = file.rows, file.ungraded, file.without_confidence, file.repeated, file.skipped
+        tallies = (Cell(f"{n:,}", sort=n, tone="" if n else "faint") for n in numbers)
+        lines.append(Line([Cell(file.path), Cell(file.format), Cell(", ".join(fields)), *tallies]))
+    return Table("Sources", [*texts, *map(Column, counts)], lines)
