@@ -30,13 +30,14 @@ SELECTIVE_POINTS = 20
 def measure(answers: RunAnswers, options: ReportOptions) -> Run:
     hle = _hle(answers)
     figures, sample = _figures(answers)
+    graded = figures["graded"]
     return Run(
         **answers.name._asdict(),
         **figures,
         **hle,
         curve=tuple(_curve(sample, options.error_bars)) if sample else (),
-        thresholds=tuple(_thresholds(sample, options.threshold)) if sample else (),
-        selective_curve=tuple(_selective_curve(sample)) if sample else (),
+        thresholds=tuple(_thresholds(sample, graded, options.threshold)) if sample else (),
+        selective_curve=tuple(_selective_curve(sample, graded)) if sample else (),
         slices=tuple(_slices(answers)),
         examples=answers.examples,
     )
@@ -138,22 +139,22 @@ def _curve(sample: Sample, error_bars: str) -> Iterator[Bin]:
             )
 
 
-def _thresholds(sample: Sample, thresholds: Sequence[float]) -> Iterator[Threshold]:
+def _thresholds(sample: Sample, graded: int, thresholds: Sequence[float]) -> Iterator[Threshold]:
     answered, correct = curves.at_or_above(sample, thresholds)
     for threshold, rows, right in zip(thresholds, answered.tolist(), correct.tolist(), strict=True):
         if not rows:
             yield Threshold(threshold, 0, 0.0, None)
             continue
         interval = proportions.wilson(right / rows, curves.effective_rows(sample, rows, threshold))
-        share, accuracy = rounded(rows / sample.rows), rounded(right / rows)
+        share, accuracy = rounded(rows / graded), rounded(right / rows)
         yield Threshold(threshold, rows, share, accuracy, rounded_interval(interval))
 
 
-def _selective_curve(sample: Sample) -> Iterator[Threshold]:
+def _selective_curve(sample: Sample, graded: int) -> Iterator[Threshold]:
     thresholds = curves.spaced_thresholds(sample, SELECTIVE_POINTS)
     rows, right = curves.at_or_above(sample, thresholds)
-    shares, accuracies = np.round(rows / sample.rows, 9), np.round(right / rows, 9)
-    return map(Threshold, thresholds.tolist(), rows.tolist(), shares.tolist(), accuracies.tolist())
+    shares, accuracies = map(rounded, rows / graded), map(rounded, right / rows)
+    return map(Threshold, thresholds.tolist(), rows.tolist(), shares, accuracies)
 
 
 def _slices(answers: RunAnswers) -> Iterator[Slice]:

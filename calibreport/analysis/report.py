@@ -72,6 +72,8 @@ def analyse(
         for name, board in _in_order(boards.items(), list(names.shown))
     )
     series = overview(benchmarks, names)
+    # A site that lies among the data must not make the next build differ.
+    reasons = sorted(why for why in answers.passed_over.values() if why != OWN_OUTPUT)
     return Report(
         title=clean(options.title or "") or answers.presentation.title or DEFAULT_TITLE,
         notes=answers.presentation.notes,
@@ -81,8 +83,7 @@ def analyse(
         benchmarks=benchmarks,
         overview=series,
         sources=answers.sources,
-        # A site that lies among the data must not make the next build differ.
-        passed_over={path: why for path, why in answers.passed_over.items() if why != OWN_OUTPUT},
+        passed_over={f"file {number}": why for number, why in enumerate(reasons, 1)},
     )
 
 

@@ -3,6 +3,7 @@
 Figures are fractions from 0 to 1, and None where they are undefined.
 """
 
+import math
 from collections.abc import Iterable, Mapping
 from typing import Literal, TypeVar
 
@@ -21,8 +22,12 @@ ENOUGH_QUESTIONS = 30
 
 
 def rounded(value: float) -> float:
-    """Nine places hide the last digits, which vary with the order of a sum and the processor."""
-    return round(float(value), 9) + 0.0
+    """Nine places hide the last digits, which vary with the order of a sum and the processor.
+
+    A mean of short decimals often lies just halfway, where those digits would tip it. The
+    nudge moves the tipping point to where no such mean lies.
+    """
+    return round(float(value) + math.pi * 1e-14, 9) + 0.0
 
 
 def rounded_interval(interval: Interval) -> Interval:
@@ -49,6 +54,7 @@ class Threshold(Struct, frozen=True):
     threshold: float
     rows: int
     share: float
+    """Of the graded rows, so that a model gains nothing by declining."""
     accuracy: float | None
     accuracy_interval: Interval | None = None
 
@@ -296,6 +302,7 @@ class Report(Struct, frozen=True):
     overview: tuple[Series, ...]
     sources: tuple[Source, ...]
     passed_over: Mapping[str, str]
+    """Why each file was not read, under a stand-in for its name, which may be private."""
 
     @property
     def runs(self) -> list[Run]:

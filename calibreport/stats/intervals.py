@@ -40,7 +40,8 @@ def calibration_interval(
         # Draws cannot show the noise in bins of one or two rows.
         low = min(low, estimate**2 - 4 * noise_floor**2)
     high = max(high - bias, farthest**2, estimate**2)
-    return min(math.sqrt(max(low, 0)), estimate), math.sqrt(min(high, 1))
+    # A root would magnify what is left of a cancelled sum into digits that vary by processor.
+    return min(math.sqrt(low), estimate) if low > 1e-12 else 0.0, math.sqrt(min(high, 1))
 
 
 def overconfidence_interval(draws: Draws, sample: Sample, accuracy: Interval) -> Interval:

@@ -2,11 +2,15 @@ import csv
 import io
 import json
 import os
+import platform
 import re
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+
+from tests.simulated import MODELS
 
 ROWS = [{"id": n, "correct": n < 24, "confidence": 90, "part": "ab"[n % 2]} for n in range(40)]
 
@@ -159,3 +163,33 @@ def test_output_is_utf8_whatever_the_locale(write_rows):
         command, capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}
     )
     assert "模型" in done.stdout.decode()
+
+
+def test_only_the_terminal_names_the_files_that_hold_no_results(cli, results, tmp_path_factory):
+    (results.parent / "layoffs.pdf").write_text("Not results.")
+    site = tmp_path_factory.mktemp("site")
+    assert "layoffs.pdf" in cli("build", results.parent, "-o", site).stderr
+    assert not [path for path in site.rglob("*.*") if b"layoffs" in path.read_bytes()]
+    printed = json.loads((site / "metrics.json").read_text(encoding="utf-8"))
+    assert printed["passed_over"] == {"file 1": "not a format for results"}
+
+
+@pytest.mark.skipif(platform.machine() != "x86_64", reason="It names x86 instruction sets.")
+def test_an_older_processor_gives_the_same_bytes(write_rows):
+    rng = np.random.default_rng(0)
+    # Means over a power of two often lie halfway between two roundings.
+    rows = [
+        row
+        for name, model in MODELS.items()
+        for size in (64, 256, 640, 1024)
+        for variant in "vw"
+        for row in model.rows(rng, size, model=name, benchmark=f"b{size}", variant=variant)
+    ]
+    command = [sys.executable, "-m", "calibreport", "metrics", write_rows("all.jsonl", rows)]
+    older = {"OPENBLAS_CORETYPE": "Nehalem", "NPY_DISABLE_CPU_FEATURES": "X86_V3 X86_V4 AVX2"}
+    one, other = (
+        subprocess.run([*command, "--format=json"], capture_output=True, env=os.environ | settings)
+        for settings in ({}, older)
+    )
+    assert one.returncode == 0
+    assert one.stdout.splitlines() == other.stdout.splitlines()

@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec.structs import replace
 from scipy.stats import binom, binomtest
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
@@ -78,8 +77,7 @@ def test_row_order_does_not_matter_in_a_large_run():
     rng = np.random.default_rng(0)
     confidence, correct = MODELS["continuous, overconfident"].draw(rng, 3000)
     order = rng.permutation(3000)
-    one, other = measured(confidence, correct), measured(confidence[order], correct[order])
-    assert replace(one, hle_calibration_error=None) == replace(other, hle_calibration_error=None)
+    assert measured(confidence, correct) == measured(confidence[order], correct[order])
 
 
 @given(rows)
@@ -129,6 +127,23 @@ def test_the_hle_figure_keeps_the_scripts_quirks():
     unstated = np.where(confidence == 0.2, np.nan, confidence)
     assert hle_figures(unstated, wrong)[0] == pytest.approx(np.sqrt((36 + 100) / 350))
     assert hle_figures(confidence[:199], wrong[:199]) is None
+
+
+@pytest.mark.parametrize("levels", [1, 3, 12, 10**9])
+def test_the_hle_figure_is_the_scripts_root_mean_square_over_tie_orders(levels):
+    rng = np.random.default_rng(levels)
+    confidence = np.ceil(rng.random(640) * levels) / levels * 0.9
+    correct = rng.random(640) < confidence
+    orders = np.argsort(confidence + 1e-12 * rng.random((4000, 640)))
+    gaps = (confidence - correct)[orders[:, :500]].reshape(-1, 5, 100).mean(axis=2)
+    expected = np.sqrt((gaps**2).sum(axis=1).mean() * 100 / 640)
+    assert hle_figures(confidence, correct)[0] == pytest.approx(expected, rel=0.015)
+
+
+def test_the_share_answered_counts_the_questions_that_had_no_confidence():
+    run = measured(np.where(np.arange(1000) < 408, 0.9, np.nan), np.arange(1000) < 300)
+    assert [step.share for step in run.thresholds] == [0.408, 0.408, 0.408, 0]
+    assert [step.share for step in run.selective_curve] == [0.408]
 
 
 def test_verdicts_and_skill():

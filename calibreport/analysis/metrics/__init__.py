@@ -109,7 +109,7 @@ HLE_ERROR = Metric(
     "points",
     -1,
     "The figure from the Humanity's Last Exam script, for matching published results. It leaves "
-    "out the most confident bin, counts a missing confidence as 100% and depends on row order.",
+    "out the most confident bin and counts a missing confidence as 100%.",
 )
 HLE_BASELINE = Metric(
     "hle_random_baseline",
