@@ -21,12 +21,12 @@ _NESTED = ("curve", "thresholds", "selective_curve", "slices", "examples")
 
 def report_json(report: Report) -> str:
     benchmarks = report.benchmarks
-    return _json(
+    return to_json(
         title=report.title,
         rank_by=report.options.rank_by,
         common=report.options.common,
         findings=list(map(_finding, report.findings)),
-        runs=[_identity(run) | asdict(run) for run in report.runs],
+        runs=[identity(run) | asdict(run) for run in report.runs],
         comparisons=[_comparison(pair) for each in benchmarks for pair in each.comparisons],
         benchmarks=[
             {
@@ -44,25 +44,25 @@ def report_json(report: Report) -> str:
 
 
 def revision_json(revision: Revision) -> str:
-    return _json(
+    return to_json(
         verdict=revision.verdict,
         passed=not revision.failures,
         failures=revision.failures,
         losses=revision.losses,
         comparisons=list(map(_comparison, revision.comparisons)),
-        added=list(map(_summary, revision.added)),
-        lost=list(map(_summary, revision.lost)),
+        added=list(map(summary, revision.added)),
+        lost=list(map(summary, revision.lost)),
     )
 
 
 def run_records(runs: Iterable[Run]) -> list[Record]:
-    return [flatten(_summary(run)) for run in runs]
+    return [flatten(summary(run)) for run in runs]
 
 
 def part_records(runs: Iterable[Run], part: str) -> list[Record]:
     """One record for each item of a run's `curve`, `thresholds`, `slices` or `examples`."""
     return [
-        _identity(run) | flatten(_labelled_first(item))
+        identity(run) | flatten(_labelled_first(item))
         for run in runs
         for item in getattr(run, part)
     ]
@@ -70,7 +70,7 @@ def part_records(runs: Iterable[Run], part: str) -> list[Record]:
 
 def change_records(pairs: Iterable[Comparison]) -> list[Record]:
     return [
-        _identity(pair.after)
+        identity(pair.after)
         | {"baseline_variant": pair.before.variant, "metric": metric}
         | flatten(asdict(change))
         | {"paired": pair.paired, "questions": pair.questions}
@@ -113,17 +113,17 @@ def to_csv(records: Sequence[Record]) -> str:
     return output.getvalue()
 
 
-def _json(**content: object) -> str:
+def to_json(**content: object) -> str:
     encoded = msgspec.json.encode({"schema_version": SCHEMA_VERSION, **content})
     return msgspec.json.format(encoded, indent=1).decode() + "\n"
 
 
-def _identity(run: Run) -> Record:
+def identity(run: Run) -> Record:
     return run.name._asdict()
 
 
-def _summary(run: Run) -> Record:
-    return _identity(run) | _without(asdict(run), *_NESTED)
+def summary(run: Run) -> Record:
+    return identity(run) | _without(asdict(run), *_NESTED)
 
 
 def _labelled_first(item: object) -> Record:
@@ -136,8 +136,8 @@ def _finding(finding: Finding) -> Record:
 
 
 def _comparison(pair: Comparison) -> Record:
-    sides = {"before": _summary(pair.before), "after": _summary(pair.after)}
-    return _identity(pair.after) | _without(asdict(pair), *sides) | sides
+    sides = {"before": summary(pair.before), "after": summary(pair.after)}
+    return identity(pair.after) | _without(asdict(pair), *sides) | sides
 
 
 def _without(record: Record, *keys: str) -> Record:

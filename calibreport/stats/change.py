@@ -50,11 +50,12 @@ class Difference(NamedTuple):
 def differences(before: Rows, after: Rows, *, paired: bool) -> dict[str, Difference]:
     """The change in each figure of `Draws` that both sides have.
 
-    Paired sides must hold the same questions, which are then resampled together.
+    The questions that paired sides share are resampled together.
     """
     samples = Sample.of(*before), Sample.of(*after)
     if paired:
-        groups = deal(samples, [positions(s.keys, distinct(s.keys)) for s in (before, after)])
+        every = distinct(np.concatenate([before.keys, after.keys]))
+        groups = deal(samples, [positions(side.keys, every) for side in (before, after)])
     else:
         groups = [deal([sample], [sample.question])[0] for sample in samples]
     bins = [bins_of(sample) for sample in samples]

@@ -39,9 +39,10 @@ def deal(samples: Sequence[Sample], questions: Sequence[Integers | None]) -> lis
     Questions are put in order by their answers before they are shuffled, so neither the order
     of the rows nor the spelling of the ids can change a result.
     """
-    signature = _signatures(samples[0], questions[0])
+    size = max(0 if question is None else int(question.max()) + 1 for question in questions)
+    signature = _signatures(samples[0], questions[0], size)
     for sample, question in zip(samples[1:], questions[1:], strict=True):
-        signature = _scramble(signature) + _signatures(sample, question)
+        signature = _scramble(signature) + _signatures(sample, question, size)
     shuffled = np.resize(np.arange(GROUPS, dtype=np.uint8), len(signature))
     # One shuffle for all data would have the same luck every time, and so a bias.
     # The factor is irrational so that no mean lands where rounding noise could tip it.
@@ -79,7 +80,7 @@ def _scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
     return mixed
 
 
-def _signatures(sample: Sample, question: Integers | None) -> NDArray[np.uint64]:
+def _signatures(sample: Sample, question: Integers | None, size: int) -> NDArray[np.uint64]:
     """A number for each question that depends only on its answers. Repeating every answer
     leaves the numbers in the same order, and so leaves the intervals as they were."""
     cell = sample.level.astype(np.uint64)
@@ -93,10 +94,10 @@ def _signatures(sample: Sample, question: Integers | None) -> NDArray[np.uint64]
     cell <<= np.uint64(32)
     cell += low_bits
     del low_bits
-    attempts = np.bincount(question).view(np.uint64)
+    attempts = np.bincount(question, minlength=size).view(np.uint64)
     total = np.zeros(len(attempts), dtype=np.uint64)
     np.add.at(total, question, cell)
-    total //= attempts
+    total //= np.maximum(attempts, 1)
     total += attempts
     return total
 
