@@ -5,12 +5,13 @@ import json
 import os
 from functools import partial
 from importlib.util import find_spec
-from pathlib import Path, PurePath
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from calibreport.errors import INTERRUPTED, CalibreportError, InputError
+from calibreport.text import as_name
 
 if TYPE_CHECKING:
     from calibreport.elicit.experiment import Outcome
@@ -73,7 +74,7 @@ _assignment_option = partial(
 @_assignment_option("-M", "--model-arg", help="An argument to the provider, such as device=cpu.")
 @_assignment_option("--judge-setting", help="A generation setting for the judge.")
 @click.option("--replace", is_flag=True, help="Overwrite other results in the output file.")
-@click.option("--fresh", is_flag=True, help="Forget the replies kept for this file, and ask again.")
+@click.option("--fresh", is_flag=True, help="Ask again, in place of the replies that were kept.")
 def run(
     questions: Path,
     model: str,
@@ -104,7 +105,8 @@ def run(
         )
     from calibreport.elicit.prompts import load_prompt
     from calibreport.elicit.questions import read_questions
-    from calibreport.text import as_name
+    from calibreport.elicit.rows import public_name
+    from calibreport.read.sources.inputs import Input
 
     asked = read_questions(questions, keep, key_style)[:limit]
     template = load_prompt(prompt)
@@ -122,14 +124,13 @@ def run(
         model=ModelChoice(model, setting, model_arg),
         judge=ModelChoice(judge, judge_setting, {}) if judge else None,
         attempts=attempts,
-        model_name=as_name(name) or _public_name(model),
-        benchmark=as_name(benchmark) or as_name(_plain_stem(questions)),
+        model_name=public_name(as_name(name) or model),
+        benchmark=public_name(as_name(benchmark) or Input(questions, questions.name).stem),
     )
     try:
         outcome = conduct(experiment, output, overwrite=replace, fresh=fresh)
     except KeyboardInterrupt:
-        again = "Run it again without --fresh" if fresh else "Run the same command"
-        click.echo(f"\nThe replies so far are kept. {again} to resume.", err=True)
+        click.echo("\nThe replies so far are kept. Run the same command to resume.", err=True)
         if any(each.startswith("hf/") for each in (model, judge or "")):
             # Inspect's `hf` thread cannot be stopped, and torch aborts if Python exits around it.
             atexit.register(os._exit, INTERRUPTED)
@@ -153,16 +154,6 @@ def _prepare(output: Path, questions: Path) -> None:
         raise InputError(f"{output}: its folder is not writable.")
 
 
-def _public_name(model: str) -> str:
-    """Results are published, so a model in a local folder goes by that folder's name."""
-    folder = PurePath(model.partition("/")[2])
-    return folder.name if folder.is_absolute() else model
-
-
-def _plain_stem(path: Path) -> str:
-    return path.with_suffix("").stem if path.suffix in (".gz", ".zst") else path.stem
-
-
 def _summarise(outcome: "Outcome", output: Path) -> None:
     for bill in outcome.bills:
         click.echo(
@@ -174,8 +165,15 @@ def _summarise(outcome: "Outcome", output: Path) -> None:
             click.echo(f"  {count:,} failed: {message}", err=True)
     for reason, count in outcome.ungraded.items():
         click.echo(f"{count:,} ungraded: {reason}", err=True)
-    if not outcome.written:
-        raise CalibreportError(f"no answer could be graded, so {output} was not written.")
+    if outcome.fresh_waiting:
+        click.echo(
+            f"A --fresh run is unfinished, with {outcome.fresh_waiting:,} of its replies kept."
+            " With --fresh, the command carries it on. Without, it uses the earlier replies.",
+            err=True,
+        )
+    if outcome.why_not_written:
+        left = "was left as it was" if output.exists() else "was not written"
+        raise CalibreportError(f"{output} {left}: {outcome.why_not_written}")
     for variant, rows in outcome.variants.items():
         click.echo(
             f"{variant}: {len(rows):,} rows,"

@@ -12,7 +12,8 @@ from calibreport.elicit.store import Store, fingerprint
 from calibreport.parallel.progress import progress
 
 MOST_FAILURES_IN_A_ROW = 10
-REPLY_PREFIX = "reply "
+_REPLY = "reply "
+_FRESH_REPLY = "fresh reply "
 
 
 class Request(NamedTuple):
@@ -43,6 +44,13 @@ class CallError(Exception):
         """Whether the provider objected to this request, rather than being out of order."""
 
 
+class NoReplyError(CallError):
+    """The provider works, but gave this question no reply: it is too long, say, or blocked."""
+
+    def __init__(self, message: str) -> None:
+        super().__init__(message, rejected=False)
+
+
 class Model(Protocol):
     name: str
     connections: int
@@ -62,18 +70,56 @@ class Bill:
     input_tokens: int = 0
     output_tokens: int = 0
     failures: Counter[str] = field(default_factory=Counter)
+    failed_questions: set[str] = field(default_factory=set)
     gave_up: bool = False
+
+    @property
+    def broke_down(self) -> bool:
+        return self.gave_up or self.failures.total() > self.paid + self.reused
 
 
 def request_key(model: Model, request: Request) -> str:
-    return REPLY_PREFIX + fingerprint(model.identity, request)
+    return _REPLY + fingerprint(model.identity, request)
+
+
+class KeptReplies:
+    """The replies in a store. Those of a fresh run stand beside the old until it succeeds."""
+
+    def __init__(self, store: Store, *, fresh: bool) -> None:
+        self._store, self._fresh = store, fresh
+
+    def get(self, key: str) -> Reply | None:
+        for place in [_fresh(key)] if self._fresh else [key, _fresh(key)]:
+            # Version 0.1.0 kept a provider's error as a finished reply with no text.
+            if (reply := self._store.get(place, Reply)) and (reply.text or not reply.finished):
+                return reply
+        return None
+
+    def put(self, key: str, reply: Reply) -> None:
+        self._store.put(_fresh(key) if self._fresh else key, reply)
+
+    def has_failed(self, key: str) -> bool:
+        return bool(self._store.get(f"failed {key}", bool))
+
+    def note_failure(self, key: str) -> None:
+        self._store.put(f"failed {key}", True)
+
+    def adopt_fresh(self) -> None:
+        self._store.replace_all(_REPLY, by=_FRESH_REPLY)
+
+    def fresh_waiting(self) -> int:
+        return self._store.count(_FRESH_REPLY)
+
+
+def _fresh(key: str) -> str:
+    return _FRESH_REPLY + key.removeprefix(_REPLY)
 
 
 class Caller:
-    """Serves requests from the store where it can, and from the model where it must."""
+    """Serves requests from the kept replies where it can, and from the model where it must."""
 
-    def __init__(self, model: Model, store: Store) -> None:
-        self._model, self._store = model, store
+    def __init__(self, model: Model, kept: KeptReplies) -> None:
+        self._model, self._kept = model, kept
         self._failures_in_a_row = 0
         self.bill = Bill(model.name)
 
@@ -81,16 +127,22 @@ class Caller:
         """One reply for each request, or None where the call failed."""
         keys = [request_key(self._model, request) for request in requests]
         distinct = dict(zip(keys, requests, strict=True))
-        missing = [call for call in distinct.items() if not self._store.get(call[0], Reply)]
+        missing = [call for call in distinct.items() if not self._kept.get(call[0])]
         self.bill.reused += len(distinct) - len(missing)
         # Calls that failed before go last, or a few hopeless ones could stop every resumption.
-        missing.sort(key=lambda call: bool(self._store.get(f"failed {call[0]}", bool)))
+        missing.sort(key=lambda call: self._kept.has_failed(call[0]))
         queue = iter(missing)
         with progress(label, len(missing), "call") as advance:
             await asyncio.gather(
                 *(self._work(queue, advance) for _ in range(self._model.connections))
             )
-        return [self._store.get(key, Reply) for key in keys]
+        replies = [self._kept.get(key) for key in keys]
+        self.bill.failed_questions.update(
+            request.question_id
+            for request, reply in zip(requests, replies, strict=True)
+            if not reply
+        )
+        return replies
 
     async def _work(
         self, queue: Iterator[tuple[str, Request]], advance: Callable[[int], object]
@@ -102,11 +154,11 @@ class Caller:
             try:
                 reply = await self._model.reply(request)
             except CallError as error:
-                self._store.put(f"failed {key}", True)
+                self._kept.note_failure(key)
                 self.bill.failures[str(error)] += 1
-                self._failures_in_a_row += 1
+                self._failures_in_a_row += not isinstance(error, NoReplyError)
             else:
-                self._store.put(key, reply)
+                self._kept.put(key, reply)
                 self.bill.paid += 1
                 self.bill.input_tokens += reply.usage.input
                 self.bill.output_tokens += reply.usage.output

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from calibreport.elicit.attempts import grade, grade_by_judge
-from calibreport.elicit.calls import REPLY_PREFIX, Bill, Caller, Request, request_key
+from calibreport.elicit.calls import Bill, Caller, KeptReplies, Request, request_key
 from calibreport.elicit.models import InspectModel, ModelChoice
 from calibreport.elicit.output import Output
 from calibreport.elicit.prompts import Prompt
@@ -43,8 +43,9 @@ class Outcome:
     ungraded: Counter[str]
     """Attempts, by the reason and its remedy."""
     bills: Sequence[Bill]
-    written: bool
-    """False if not one answer could be graded."""
+    why_not_written: str | None
+    fresh_waiting: int
+    """The replies of a fresh run that has yet to succeed."""
 
 
 def conduct(experiment: Experiment, path: Path, *, overwrite: bool, fresh: bool) -> Outcome:
@@ -67,12 +68,11 @@ def conduct(experiment: Experiment, path: Path, *, overwrite: bool, fresh: bool)
             fingerprint(labels, request_key(model, request), question.key, judge and judge.identity)
             for (question, _), request in zip(asked, requests, strict=True)
         }
-        output = Output(path, store, origins, replace=overwrite)
+        output = Output(path, store, origins, experiment.questions[0].slices, replace=overwrite)
         output.check()
-        if fresh:
-            store.forget(REPLY_PREFIX)
 
-        callers = [Caller(each, store) for each in (model, judge) if each]
+        kept = KeptReplies(store, fresh=fresh)
+        callers = [Caller(each, kept) for each in (model, judge) if each]
         replies = runner.run(callers[0].replies(requests, "Asking"))
         attempts = [grade(*each, reply) for each, reply in zip(asked, replies, strict=True)]
         if judge:
@@ -81,7 +81,15 @@ def conduct(experiment: Experiment, path: Path, *, overwrite: bool, fresh: bool)
         kinds = measure(attempts)
         variants = {f"{experiment.prompt.name}/{kind}": rows for kind, rows in kinds.items()}
         ungraded = Counter(each.why_ungraded for each in attempts if each.correct is None)
-        written = ungraded.total() < len(attempts)
-        if written:
-            output.write(native_rows(experiment.model_name, experiment.benchmark, variants))
-        return Outcome(variants, ungraded, [caller.bill for caller in callers], written)
+        rows = list(native_rows(experiment.model_name, experiment.benchmark, variants))
+        bills = [caller.bill for caller in callers]
+        broke_down = any(bill.broke_down for bill in bills)
+        failed = {question for bill in bills for question in bill.failed_questions}
+        why_not: str | None = "no answer could be graded."
+        if ungraded.total() < len(attempts):
+            why_not = output.shortfall(rows, failed, broke_down=broke_down)
+        if not why_not:
+            if fresh and not broke_down:
+                kept.adopt_fresh()  # First, so that no later run can put the old results back.
+            output.write(rows)
+        return Outcome(variants, ungraded, bills, why_not, kept.fresh_waiting())

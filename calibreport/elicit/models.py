@@ -19,7 +19,7 @@ from inspect_ai.model import (
     get_model,
 )
 
-from calibreport.elicit.calls import CallError, Reply, Request, Usage
+from calibreport.elicit.calls import CallError, NoReplyError, Reply, Request, Usage
 from calibreport.elicit.probability import Token, answer_tokens
 from calibreport.elicit.store import fingerprint
 from calibreport.errors import InputError
@@ -35,6 +35,12 @@ _UNSUPPORTED = {
     "cache": "run keeps replies itself, and a cache would make all attempts alike",
     "num_choices": "use --attempts",
 }
+# Under these reasons to stop, the text is the provider's complaint and not the model's reply.
+_COMPLAINTS = {
+    "content_filter": "Blocked by the provider's content policy",
+    "model_length": "Too long for the model's context",
+}
+_EMPTY = "The reply was empty."
 _MESSAGE_TYPES: dict[str, type[ChatMessageSystem | ChatMessageUser | ChatMessageAssistant]] = {
     "system": ChatMessageSystem,
     "user": ChatMessageUser,
@@ -113,10 +119,11 @@ class InspectModel:
         call = self._model.generate(messages, config=GenerateConfig(**settings))
         try:
             # Inspect holds every call in a transcript for as long as the calling task lives.
-            return _read(await asyncio.create_task(call))
+            output = await asyncio.create_task(call)
         except Exception as error:
             status = getattr(error, "status_code", None) or getattr(error, "code", None)
             raise CallError(_explain(error), rejected=status in (400, 403, 422)) from error
+        return _read(output)
 
     async def close(self) -> None:
         await self._model.api.aclose()
@@ -133,10 +140,14 @@ def _addresses(model: str) -> dict[str, str]:
 
 
 def _read(output: ModelOutput) -> Reply:
+    if output.error or not output.choices:
+        raise NoReplyError(_tidy(output.error or _EMPTY))
     choice = output.choices[0]
-    # Under these reasons the text is the provider's complaint, not the model's reply.
-    blocked = choice.stop_reason in ("content_filter", "model_length")
-    text = "" if blocked else choice.message.text
+    text = choice.message.text
+    if cause := _COMPLAINTS.get(choice.stop_reason):
+        raise NoReplyError(_tidy(f"{cause}: {text}" if text else cause))
+    if not text and choice.stop_reason != "max_tokens":
+        raise NoReplyError(_EMPTY)
     used = output.usage
     return Reply(
         text=encodable(text),
@@ -166,4 +177,8 @@ def _explain(error: BaseException) -> str:
     while hasattr(error, "last_attempt") and error.__cause__:  # The retries ran out.
         error = error.__cause__
     text = getattr(error, "provider_message", None) or str(error) or type(error).__name__
+    return _tidy(text)
+
+
+def _tidy(text: str) -> str:
     return cut(clean(re.sub(r"\[/?(?:bold|blue|red)\]|ERROR: ", "", text)), 500)

@@ -1,25 +1,31 @@
-"""The results file, which a run may extend but whose other results it never overwrites."""
+"""The results file, which a run may extend, but never replaces with less unless it is told to."""
 
-from collections.abc import Iterable, Mapping, Set
+import os
+from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 
 import msgspec
 
+from calibreport.elicit.rows import ROW_FIELDS, Row
 from calibreport.elicit.store import Store, fingerprint
 from calibreport.errors import InputError
+from calibreport.text import counted, listed
 
 
 class Output:
-    """`origins` fingerprint everything that decides the rows, one for each attempt."""
+    """`origins` fingerprint all that decides the rows, one an attempt. `slices` are kept fields."""
 
-    def __init__(self, path: Path, store: Store, origins: Set[str], *, replace: bool) -> None:
-        self._path, self._store, self._origins, self._replace = path, store, origins, replace
+    def __init__(
+        self, path: Path, store: Store, origins: Set[str], slices: Iterable[str], *, replace: bool
+    ) -> None:
+        self._path, self._store, self._origins = path, store, origins
+        self._fields, self._replace = {*ROW_FIELDS, *slices}, replace
 
-    def check(self) -> None:
-        """Refuse unless the file is empty, or this run will give all of its results again."""
-        content = self._path.read_bytes() if self._path.exists() else b""
+    def check(self) -> list[Row]:
+        """The rows that this run must give again. Refuses a file that holds any others."""
+        content = self._content()
         if self._replace or not content.strip():
-            return
+            return []
         earlier = self._store.get(_record_of(content), set[str])
         if earlier is None:
             reason = "was not written by a run that can be resumed here"
@@ -30,20 +36,59 @@ class Output:
                 " attempts are lower"
             )
         else:
-            return
+            rows: list[Row] = msgspec.json.Decoder().decode_lines(content)
+            if not (dropped := sorted(rows[0].keys() - self._fields)):
+                return rows
+            reason = f"holds {listed(dropped)}, which this run would drop without --keep"
         raise InputError(f"{self._path} {reason}. Name another file, or add --replace.")
 
-    def write(self, rows: Iterable[Mapping[str, object]]) -> None:
-        self.check()  # Again, since hours may have passed.
+    def shortfall(self, rows: Sequence[Row], failed: Set[str], *, broke_down: bool) -> str | None:
+        """Why these rows are less than the file holds, and the remedy. None if they are not.
+
+        `failed` has the id of each question for which a call failed.
+        """
+        earlier = self.check()  # Again, since hours may have passed.
+        if self._replace:
+            # What the user agreed to have in place of the file was a run that works.
+            if broke_down and self._content().strip():
+                return "too many calls failed. Run the same command to try them again."
+            return None
+        before, now = _graded(earlier), _graded(rows)
+        if lost := {question for question, _, _ in before - now} & failed:
+            return (
+                f"calls failed for {counted(len(lost), 'question')} that it has grades for. Run the"
+                " same command to try them again, or add --replace to do without them."
+            )
+        if gone := {str(row["variant"]) for row in earlier} - {row["variant"] for row in rows}:
+            return f"this run has no {listed(sorted(gone))}. Add --replace to do without."
+        if 2 * len(now) < len(before):
+            return (
+                f"it has {len(before):,} graded rows, and this run only {len(now):,}."
+                " Add --replace to take them."
+            )
+        return None
+
+    def write(self, rows: Sequence[Row]) -> None:
         content = msgspec.json.Encoder().encode_lines(rows)
         self._store.put(_record_of(content), self._origins)
         target = self._path.resolve()
-        draft = target.with_name(f".{target.name}.part")
+        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
         try:
-            draft.write_bytes(content)
+            with draft.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+
+    def _content(self) -> bytes:
+        return self._path.read_bytes() if self._path.exists() else b""
+
+
+def _graded(rows: Iterable[Row]) -> set[tuple[object, object, object]]:
+    graded = (row for row in rows if row["correct"] is not None)
+    return {(row["id"], row["variant"], row.get("attempt", 1)) for row in graded}
 
 
 def _record_of(content: bytes) -> str:

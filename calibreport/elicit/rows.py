@@ -6,7 +6,13 @@ from typing import NamedTuple
 
 from calibreport.elicit.attempts import Attempt
 from calibreport.elicit.questions import Question
+from calibreport.read.runs.privacy import public_names
 from calibreport.read.values.replies import read_confidences
+from calibreport.text import as_name
+
+ROW_FIELDS = ("model", "benchmark", "variant", "id", "attempt", "correct", "confidence")
+
+Row = dict[str, object]
 
 
 class Measurement(NamedTuple):
@@ -51,9 +57,14 @@ def _agreement(attempts: Sequence[Attempt]) -> Measurement:
     return Measurement(question, None, correct, count / len(attempts))
 
 
+def public_name(name: str) -> str:
+    """Results are published, so a name in them holds no path or credential."""
+    return as_name(public_names([name]).get(name, name))
+
+
 def native_rows(
     model: str, benchmark: str, variants: Mapping[str, Sequence[Measurement]]
-) -> Iterator[dict[str, object]]:
+) -> Iterator[Row]:
     for variant, measurements in variants.items():
         for question, attempt, correct, confidence in measurements:
             yield {

@@ -36,8 +36,19 @@ class Store:
     def put(self, key: str, value: object) -> None:
         self._database.execute("REPLACE INTO kept VALUES (?, ?)", [key, msgspec.json.encode(value)])
 
-    def forget(self, prefix: str) -> None:
-        self._database.execute("DELETE FROM kept WHERE key GLOB ? || '*'", [prefix])
+    def count(self, prefix: str) -> int:
+        query = "SELECT count(*) FROM kept WHERE key GLOB ?"
+        return int(self._database.execute(query, [f"{prefix}*"]).fetchone()[0])
+
+    def replace_all(self, prefix: str, by: str) -> None:
+        """In one step, let the keys that start with `by` take over from those with `prefix`."""
+        with self._database as database:
+            database.execute("BEGIN")
+            database.execute("DELETE FROM kept WHERE key GLOB ?", [f"{prefix}*"])
+            database.execute(
+                "UPDATE kept SET key = ? || substr(key, ?) WHERE key GLOB ?",
+                [prefix, len(by) + 1, f"{by}*"],
+            )
 
 
 @contextmanager
@@ -47,7 +58,8 @@ def open_store(output: Path) -> Iterator[Store]:
     path = folder / f"{fingerprint(bytes(output.resolve()))}.sqlite"
     try:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as database:
+        # With no wait at all, two runs that start together could each turn the other away.
+        with closing(sqlite3.connect(path, timeout=0.2, isolation_level=None)) as database:
             database.executescript("""
                 PRAGMA locking_mode = EXCLUSIVE;
                 PRAGMA journal_mode = WAL;

@@ -17,8 +17,9 @@ class Handler(BaseHTTPRequestHandler):
         with self.server.lock:
             self.server.requests.append(request)
         reply = self.server.respond(request)
-        if isinstance(reply, int):
-            self.send(reply, {"error": {"message": f"scripted {reply}"}})
+        if isinstance(reply, int | tuple):
+            status, code = reply if isinstance(reply, tuple) else (reply, None)
+            self.send(status, {"error": {"message": f"scripted {status}", "code": code}})
         else:
             self.send(200, completion(**({"text": reply} if isinstance(reply, str) else reply)))
 
@@ -70,16 +71,20 @@ class Server(ThreadingHTTPServer):
 
 
 @pytest.fixture
-def server(tmp_path_factory, monkeypatch):
+def state_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture
+def server(state_home, monkeypatch):
     with Server() as server:
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        home = tmp_path_factory.mktemp("home")
         for name in list(os.environ):
             if name.lower().endswith("_proxy"):
                 monkeypatch.delenv(name)
-        monkeypatch.setenv("HOME", str(home))
-        monkeypatch.setenv("XDG_STATE_HOME", str(home / "state"))
-        monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
+        monkeypatch.setenv("HOME", str(state_home))
+        monkeypatch.setenv("XDG_STATE_HOME", str(state_home / "state"))
+        monkeypatch.setenv("XDG_DATA_HOME", str(state_home / "data"))
         monkeypatch.setenv("LOCAL_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1")
         monkeypatch.setenv("LOCAL_API_KEY", "unused")
         yield server
