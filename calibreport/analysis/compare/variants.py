@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from calibreport.analysis.ordering import natural_key
 from calibreport.answers import RunName
 from calibreport.errors import InputError
 
@@ -11,7 +12,7 @@ PLAIN = (None, "standard", "baseline")
 
 def variant_pairs(names: Sequence[RunName], baseline: str | None) -> list[tuple[RunName, RunName]]:
     """(baseline, other) for each model that has several variants on a benchmark."""
-    variants = sorted({name.variant for name in names if name.variant})
+    variants = sorted({name.variant for name in names if name.variant}, key=natural_key)
     if baseline is not None and baseline not in variants:
         known = f"The variants are {', '.join(variants)}" if variants else "No run has a variant"
         raise InputError(f"--baseline-variant {baseline!r} matches no run. {known}.")
@@ -25,9 +26,9 @@ def variant_pairs(names: Sequence[RunName], baseline: str | None) -> list[tuple[
     return pairs
 
 
-def _precedence(variant: str | None, chosen: str | None) -> tuple[bool, int, bool, str]:
+def _precedence(variant: str | None, chosen: str | None) -> tuple[bool, int, bool, object]:
     """The chosen one, then the plain prompts, then by name. `run` names variants prompt/kind."""
     prompt, _, kind = (variant or "").partition("/")
     plainness = PLAIN.index(prompt or None) if (prompt or None) in PLAIN else len(PLAIN)
     further_kind = plainness < len(PLAIN) and kind not in ("", "stated")
-    return chosen is None or variant != chosen, plainness, further_kind, variant or ""
+    return chosen is None or variant != chosen, plainness, further_kind, natural_key(variant or "")
