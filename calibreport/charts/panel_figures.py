@@ -46,6 +46,7 @@ class PanelFigures:
                 "bin": [part.index for part in run.curve],
                 "share": short((part.rows / run.scored for part in run.curve), places=5),
                 "right": short((part.rows * part.accuracy / run.scored for part in run.curve), 5),
+                "accuracy": [part.accuracy for part in run.curve],
             }
             for run in runs
         ]

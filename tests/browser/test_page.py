@@ -1,7 +1,10 @@
+import numpy as np
+import pandas as pd
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+import calibreport
 from tests.awkward import NAMES
 
 
@@ -151,3 +154,12 @@ def test_the_policy_forbids_other_scripts(browser, site):
     )
     assert page.evaluate("window.ran") is None
     page.close()
+
+
+def test_a_tooltip_gives_the_accuracy_of_a_tiny_bin_exactly(open_page, tmp_path):
+    rows = {"confidence": np.repeat([0.15, 0.95], [2, 11_998]), "correct": np.arange(12_000) > 0}
+    calibreport.build(pd.DataFrame(rows), tmp_path)
+    page = open_page(tmp_path)
+    bars = live(page, "results-histograms").locator('.mark-rect path[fill-opacity="0.32"]')
+    bars.first.dispatch_event("pointermove")
+    expect(page.locator("#page_tooltip")).to_contain_text("Accuracy50.0%")

@@ -160,3 +160,10 @@ def test_the_runtime_is_cached_and_a_damaged_copy_is_not_used(tmp_path, monkeypa
     (cached,) = tmp_path.iterdir()
     cached.write_bytes(cached.read_bytes()[:-9])
     assert runtime.cached_runtime() is None
+
+
+def test_files_that_hold_no_results_are_counted_and_not_named(private):
+    (private / "salaries.csv").write_text("name,pay\nx,1\n")
+    markdown = calibreport.analyse(private).to_markdown()
+    assert "holding no results: 1 file." in markdown
+    assert "salaries" not in markdown

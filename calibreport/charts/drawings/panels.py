@@ -20,11 +20,11 @@ COUNTS_HEIGHT = 24
 
 
 def histograms() -> alt.LayerChart:
-    bins = flatten("bin", "share", "right")
+    bins = flatten("bin", "share", "right", "accuracy")
     hover = tooltip(
         Confidence=_BIN_RANGE,
         Share_of_answers=percent("datum.share"),
-        Accuracy=percent("datum.right / datum.share"),
+        Accuracy=percent("datum.accuracy"),
     )
     bar = {**_bar_ends(), "fill": field("colour"), "tooltip": hover}
     marks = [
