@@ -115,8 +115,8 @@ def run(
         raise InputError("--judge-setting needs --judge.")
 
     # Inspect takes seconds to import, so mistakes in the files are reported first.
+    from calibreport.elicit.asking.models import ModelChoice
     from calibreport.elicit.experiment import Experiment, conduct
-    from calibreport.elicit.models import ModelChoice
 
     experiment = Experiment(
         questions=asked,

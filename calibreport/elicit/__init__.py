@@ -1,1 +1,1 @@
-"""Questions and a model → native rows. `models` is the only module that knows Inspect."""
+"""Questions and a model → native rows: the work of `calibreport run`."""

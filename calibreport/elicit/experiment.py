@@ -7,14 +7,14 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from calibreport.elicit.attempts import grade, grade_by_judge
-from calibreport.elicit.calls import Bill, Caller, KeptReplies, Request, request_key
-from calibreport.elicit.models import InspectModel, ModelChoice
+from calibreport.elicit.asking.calls import Bill, Caller, KeptReplies, Request, request_key
+from calibreport.elicit.asking.models import InspectModel, ModelChoice
+from calibreport.elicit.asking.store import fingerprint, open_store
+from calibreport.elicit.grading.attempts import grade, grade_by_judge
 from calibreport.elicit.output import Output
 from calibreport.elicit.prompts import Prompt
 from calibreport.elicit.questions import Question
 from calibreport.elicit.rows import Measurement, measure, native_rows
-from calibreport.elicit.store import fingerprint, open_store
 from calibreport.errors import InputError
 
 

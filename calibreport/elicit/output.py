@@ -6,8 +6,8 @@ from pathlib import Path
 
 import msgspec
 
+from calibreport.elicit.asking.store import Store, fingerprint
 from calibreport.elicit.rows import ROW_FIELDS, Row
-from calibreport.elicit.store import Store, fingerprint
 from calibreport.errors import InputError
 from calibreport.text import counted, listed
 

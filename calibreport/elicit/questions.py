@@ -8,9 +8,9 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
 
-from calibreport.elicit.grading import LETTERS
+from calibreport.elicit.asking.store import fingerprint
+from calibreport.elicit.grading.matching import LETTERS
 from calibreport.elicit.keys import Key, keyed_letters
-from calibreport.elicit.store import fingerprint
 from calibreport.errors import InputError
 from calibreport.read.formats.chunk import chunk_of
 from calibreport.read.formats.records import read_records

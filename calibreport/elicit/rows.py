@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from calibreport.elicit.attempts import Attempt
+from calibreport.elicit.grading.attempts import Attempt
 from calibreport.elicit.questions import Question
 from calibreport.read.runs.privacy import public_names
 from calibreport.read.values.replies import read_confidences

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from calibreport.elicit.grading import answer_start, normalise
+from calibreport.elicit.grading.matching import answer_start, normalise
 
 MOST_ANSWER_TOKENS = 40
 _OPENING = " \t\r\n*_`$\"'“‘(["

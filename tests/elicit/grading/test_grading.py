@@ -1,9 +1,14 @@
 import pytest
 
-from calibreport.elicit.attempts import grade
-from calibreport.elicit.calls import Reply, Usage
-from calibreport.elicit.grading import read_verdict
-from calibreport.elicit.probability import Token, answer_tokens, as_written, option_probability
+from calibreport.elicit.asking.calls import Reply, Usage
+from calibreport.elicit.grading.attempts import grade
+from calibreport.elicit.grading.matching import read_verdict
+from calibreport.elicit.grading.probability import (
+    Token,
+    answer_tokens,
+    as_written,
+    option_probability,
+)
 from calibreport.elicit.questions import Question
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from calibreport.elicit import grading
-from calibreport.elicit.calls import Caller, Reply, Request
-from calibreport.elicit.probability import as_written, option_probability
+from calibreport.elicit.asking.calls import Caller, Reply, Request
+from calibreport.elicit.grading import matching
+from calibreport.elicit.grading.probability import as_written, option_probability
 from calibreport.elicit.prompts import ask_judge
 from calibreport.elicit.questions import Question
 
@@ -38,25 +38,25 @@ def grade(question: Question, number: int, reply: Reply | None) -> Attempt:
     if reply is None:
         return ungraded
     expected = [question.key, *choices]
-    answer = grading.final_answer(reply.text, finished=reply.finished, expected=expected)
+    answer = matching.final_answer(reply.text, finished=reply.finished, expected=expected)
     if answer is None:
         return ungraded
     line = answer.partition("\n")[0]  # Later lines may only be a remark.
     if not choices:
-        key = grading.exact_form(question.key)
-        form = key if grading.exact_form(line) == key else grading.exact_form(answer)
+        key = matching.exact_form(question.key)
+        form = key if matching.exact_form(line) == key else matching.exact_form(answer)
         return replace(ungraded, answer=form, correct=form == key)
 
-    names: Sequence[str] = grading.LETTERS[: len(choices)]
-    if (chosen := grading.lettered_option(line, choices)) is None:
-        names, chosen = choices, grading.written_option(line, choices)
+    names: Sequence[str] = matching.LETTERS[: len(choices)]
+    if (chosen := matching.lettered_option(line, choices)) is None:
+        names, chosen = choices, matching.written_option(line, choices)
     if chosen is not None:
-        letter = grading.LETTERS[chosen]
+        letter = matching.LETTERS[chosen]
         probability = option_probability(as_written(reply.tokens, reply.text), names, chosen)
         return Attempt(question, number, reply, letter, letter == question.key, probability)
-    if grading.mentions_option(answer, choices):
+    if matching.mentions_option(answer, choices):
         return ungraded  # As in "B or C": any grade would be a guess.
-    return replace(ungraded, answer=grading.exact_form(line), correct=False)
+    return replace(ungraded, answer=matching.exact_form(line), correct=False)
 
 
 async def grade_by_judge(attempts: Sequence[Attempt], judge: Caller) -> list[Attempt]:
@@ -69,7 +69,7 @@ async def grade_by_judge(attempts: Sequence[Attempt], judge: Caller) -> list[Att
         if question.choices or not reply:
             continue
         # The judge can find an answer in a finished reply that ignores the format.
-        answer = grading.final_answer(reply.text, finished=reply.finished)
+        answer = matching.final_answer(reply.text, finished=reply.finished)
         if wording := answer or (reply.finished and reply.text.strip()):
             form = attempt.answer or wording
             # Answers that agree share one verdict.
@@ -78,6 +78,6 @@ async def grade_by_judge(attempts: Sequence[Attempt], judge: Caller) -> list[Att
             judged[place] = replace(attempt, answer=form)
     verdicts = await judge.replies(list(cases.values()), "Judging")
     for place, verdict in zip(cases, verdicts, strict=True):
-        correct = grading.read_verdict(verdict.text) if verdict else None
+        correct = matching.read_verdict(verdict.text) if verdict else None
         judged[place] = replace(judged[place], correct=correct)
     return judged

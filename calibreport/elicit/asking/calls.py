@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Protocol
 
-from calibreport.elicit.probability import Token
+from calibreport.elicit.asking.store import Store, fingerprint
+from calibreport.elicit.grading.probability import Token
 from calibreport.elicit.prompts import Message
-from calibreport.elicit.store import Store, fingerprint
 from calibreport.parallel.progress import progress
 
 MOST_FAILURES_IN_A_ROW = 10

@@ -19,9 +19,9 @@ from inspect_ai.model import (
     get_model,
 )
 
-from calibreport.elicit.calls import CallError, NoReplyError, Reply, Request, Usage
-from calibreport.elicit.probability import Token, answer_tokens
-from calibreport.elicit.store import fingerprint
+from calibreport.elicit.asking.calls import CallError, NoReplyError, Reply, Request, Usage
+from calibreport.elicit.asking.store import fingerprint
+from calibreport.elicit.grading.probability import Token, answer_tokens
 from calibreport.errors import InputError
 from calibreport.text import clean, cut, encodable
 

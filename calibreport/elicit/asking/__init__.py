@@ -1,0 +1,1 @@
+"""Requests → replies, each paid for once. Only `models` knows Inspect."""

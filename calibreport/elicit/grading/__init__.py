@@ -1,0 +1,1 @@
+"""A reply → its grade, and the probability of the option that it chose."""
