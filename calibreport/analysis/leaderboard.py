@@ -6,6 +6,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from calibreport.analysis.metrics import ACCURACY, Metric
+from calibreport.analysis.ordering import natural_key
 from calibreport.analysis.results import Names, Run
 from calibreport.stats.ranks import ranks
 
@@ -20,10 +21,10 @@ def leaderboard(runs: Sequence[Run], metric: Metric, names: Names) -> tuple[Run,
     places = ranks(estimates, ends[:, 0], ends[:, 1]).tolist()
     rank = {run.name: place for run, place in zip(ranked, places, strict=True)}
 
-    def position(run: Run) -> tuple[bool, float, str, str]:
+    def position(run: Run) -> tuple[bool, float, str, object]:
         value = run.value(metric)
         loss = np.inf if value is None else -metric.direction * value
-        return run.name not in rank, loss, run.model, run.variant or ""
+        return run.name not in rank, loss, run.model, natural_key(run.variant or "")
 
     several = len({run.variant for run in runs}) > 1
     return tuple(

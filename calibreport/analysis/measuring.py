@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from calibreport.analysis.options import ReportOptions
+from calibreport.analysis.ordering import natural_key
 from calibreport.analysis.results import (
     ENOUGH_QUESTIONS,
     Bin,
@@ -162,7 +163,7 @@ def _slices(answers: RunAnswers) -> Iterator[Slice]:
         order = np.argsort(labels.codes, kind="stable")
         parts = np.split(order, np.flatnonzero(np.diff(labels.codes[order])) + 1)
         named = {labels.values[labels.codes[rows[0]]]: rows for rows in parts if len(rows)}
-        for label in sorted(named):
+        for label in sorted(named, key=natural_key):
             part = Slice(field=field, label=label, **_figures(keep(answers, named[label]))[0])
             # Absent questions belong to no slice that is known.
             if label != NO_VALUE or part.presumed_wrong < part.rows:

@@ -2,6 +2,7 @@
 
 import re
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
@@ -45,14 +46,15 @@ def parts_of(label: str) -> Parts:
     return _numbers(text)
 
 
-def natural_key(label: str) -> tuple[list[tuple[str, float]], str]:
+@lru_cache(maxsize=4096)
+def natural_key(label: str) -> tuple[tuple[tuple[str, float], ...], str]:
     """A key that sorts words as text, and the numbers and dates among them by their value.
 
     >>> sorted(["step 1000", "step 500", "0.5", "0.25", "v1.10", "v1.9"], key=natural_key)
     ['0.25', '0.5', 'step 500', 'step 1000', 'v1.9', 'v1.10']
     """
     words, values = parts_of(label)
-    return list(zip(words, [*map(magnitude, values), -float("inf")], strict=True)), label
+    return tuple(zip(words, [*map(magnitude, values), -float("inf")], strict=True)), label
 
 
 def magnitude(value: float | date) -> float:

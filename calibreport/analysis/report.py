@@ -6,8 +6,7 @@ from typing import TypeVar
 
 from calibreport.analysis.compare.pairs import SHARE_TO_PAIR_VARIANTS, contrast, judge
 from calibreport.analysis.compare.variants import variant_pairs
-from calibreport.analysis.findings.headlines import benchmark_findings, headlines
-from calibreport.analysis.findings.slices import slice_findings
+from calibreport.analysis.findings.headlines import with_findings
 from calibreport.analysis.leaderboard import leaderboard
 from calibreport.analysis.measuring import measure
 from calibreport.analysis.metrics import METRICS
@@ -63,28 +62,23 @@ def analyse(
             runs=board,
             overlap=overlap(groups[name]),
             comparisons=tuple(compared[name]),
-            findings=benchmark_findings(board, compared[name], names, alone=len(boards) == 1),
-            slice_findings={
-                field: slice_findings(names.for_prose(board), field)
-                for field in groups[name][0].slices
-            },
         )
         for name, board in _in_order(boards.items(), list(names.shown))
     )
-    series = overview(benchmarks, names)
     # A site that lies among the data must not make the next build differ.
     reasons = sorted(why for why in answers.passed_over.values() if why != OWN_OUTPUT)
-    return Report(
+    report = Report(
         title=clean(options.title or "") or answers.presentation.title or DEFAULT_TITLE,
         notes=answers.presentation.notes,
         names=names,
         options=options,
-        findings=headlines(benchmarks, names.for_prose(series)),
         benchmarks=benchmarks,
-        overview=series,
+        overview=overview(benchmarks, names),
+        answers=answers,
         sources=answers.sources,
         passed_over={f"file {number}": why for number, why in enumerate(reasons, 1)},
     )
+    return with_findings(report)
 
 
 def _check_distinct(answers: Answers, names: Names) -> None:

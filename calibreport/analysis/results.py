@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from calibreport.analysis.metrics import Metric
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.wording import whole
-from calibreport.answers import UNNAMED_BENCHMARK, Example, RunName, Source
+from calibreport.answers import UNNAMED_BENCHMARK, Answers, Example, RunName, Source
 from calibreport.stats.calibration import Verdict
 from calibreport.stats.sample import Interval
 
@@ -179,6 +179,8 @@ class Comparison(Struct, frozen=True):
     questions: int
     """The shared questions that a paired comparison rests on; 0 when unpaired."""
     changes: Mapping[str, Change]
+    whole: Mapping[str, Change] = {}
+    """The changes over all of each side's answers, where `changes` leaves some out."""
 
     @property
     def is_partial(self) -> bool:
@@ -188,7 +190,7 @@ class Comparison(Struct, frozen=True):
 
     @property
     def has_changed(self) -> bool:
-        return any(change.significant for change in self.changes.values())
+        return any(change.significant for change in (*self.changes.values(), *self.whole.values()))
 
     def significant(self, metric: Metric) -> Change | None:
         change = self.changes.get(metric.key)
@@ -204,6 +206,8 @@ class Finding(Struct, frozen=True):
     """The text without the benchmark's name, for that benchmark's own section."""
     weight: float = 0
     """Orders findings of one kind, the most striking first."""
+    caveat: str = ""
+    """A warning that also ends `text` and `brief`, for a page to set apart."""
 
 
 class Overlap(Struct, frozen=True):
@@ -221,8 +225,8 @@ class Benchmark(Struct, frozen=True):
     overlap: Overlap | None
     """Before `common` is applied; None where rows have no ids to tell by."""
     comparisons: tuple[Comparison, ...]
-    findings: tuple[Finding, ...]
-    slice_findings: Mapping[str, tuple[str, ...]]
+    findings: tuple[Finding, ...] = ()
+    slice_findings: Mapping[str, tuple[str, ...]] = {}
     """Sentences for each field that the runs are sliced by."""
 
     @property
@@ -297,11 +301,13 @@ class Report(Struct, frozen=True):
     notes: str
     names: Names
     options: ReportOptions
-    findings: tuple[Finding, ...]
     benchmarks: tuple[Benchmark, ...]
     overview: tuple[Series, ...]
     sources: tuple[Source, ...]
     passed_over: Mapping[str, str]
+    answers: Answers
+    """All that was read, before `common` is applied. It is never published."""
+    findings: tuple[Finding, ...] = ()
     """Why each file was not read, under a stand-in for its name, which may be private."""
 
     @property

@@ -132,7 +132,12 @@ def _labelled_first(item: object) -> Record:
 
 
 def _finding(finding: Finding) -> Record:
-    return {"kind": finding.kind, "benchmark": finding.benchmark, "text": finding.text}
+    return {
+        "kind": finding.kind,
+        "benchmark": finding.benchmark,
+        "text": finding.text,
+        "caveat": finding.caveat or None,
+    }
 
 
 def _comparison(pair: Comparison) -> Record:

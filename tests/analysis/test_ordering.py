@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -23,12 +25,13 @@ from calibreport.answers import RunName
     ],
 )
 def test_numbers_and_dates_sort_by_value(labels):
-    assert sorted(labels[::-1], key=natural_key) == labels
+    assert all(natural_key(a) < natural_key(b) for a, b in pairwise(labels))
 
 
 @given(st.lists(st.text("0123456789.,-/ ekvmay²٣", max_size=12), unique=True))
 def test_any_labels_have_one_order(labels):
-    assert sorted(labels, key=natural_key) == sorted(labels[::-1], key=natural_key)
+    ordered = sorted(labels, key=natural_key)
+    assert all(natural_key(a) < natural_key(b) for a, b in pairwise(ordered))
 
 
 def test_the_earliest_step_is_the_baseline():

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from calibreport.analysis.findings.runs import run_findings
+from calibreport.analysis.findings.slices import slice_findings
 from calibreport.analysis.findings.variants import variant_findings
-from calibreport.analysis.results import Benchmark, Comparison, Finding, Names, Run, Series
+from calibreport.analysis.results import Benchmark, Comparison, Finding, Names, Report, Run, Series
 from calibreport.analysis.wording import is_or_are, listing, span, too_close, with_interval
 from calibreport.text import counted
 
@@ -29,6 +30,24 @@ TOPICS = {
     "Right from wrong": ("clear_highest_auroc", "highest_auroc"),
 }
 _TOPIC = {kind: topic for topic, kinds in TOPICS.items() for kind in kinds}
+
+
+def with_findings(report: Report) -> Report:
+    """The report, with each benchmark's findings and the headlines among them."""
+    names, alone = report.names, len(report.benchmarks) == 1
+    benchmarks = tuple(
+        replace(
+            each,
+            findings=benchmark_findings(each.runs, each.comparisons, names, alone=alone),
+            slice_findings={
+                field: slice_findings(names.for_prose(each.runs), field)
+                for field in report.answers.runs[0].slices
+            },
+        )
+        for each in report.benchmarks
+    )
+    found = headlines(benchmarks, names.for_prose(report.overview))
+    return replace(report, benchmarks=benchmarks, findings=found)
 
 
 def benchmark_findings(

@@ -12,6 +12,7 @@ from calibreport.analysis.metrics import (
     SECONDARY,
 )
 from calibreport.analysis.options import ReportOptions
+from calibreport.analysis.ordering import natural_key
 from calibreport.analysis.results import Benchmark, Report
 from calibreport.answers import Source
 from calibreport.render.blocks import Cell, Column, Line, Table
@@ -132,7 +133,7 @@ def slices(benchmark: Benchmark, field: str) -> Table:
     """Runs against the field's values, with the longer of the two lists running down."""
     runs = benchmark.runs
     parts = [{part.label: part for part in run.slices if part.field == field} for run in runs]
-    labels = sorted({label for own in parts for label in own})
+    labels = sorted({label for own in parts for label in own}, key=natural_key)
     grid = [[cells.shaded(own.get(label), in_full=True) for label in labels] for own in parts]
     title = f"Calibration error by {field} on {benchmark.label}"
     if len(runs) > len(labels):
