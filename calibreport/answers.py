@@ -102,5 +102,5 @@ class Answers:
     """Files that held no results, by relative path, each with the reason."""
     presentation: Presentation = field(default_factory=Presentation)
     hollow: tuple[str, ...] = ()
-    """Those of the files passed over that stand where results should: an empty file of a
-    format for results, or a pointer to content in Git LFS. No gate can vouch for them."""
+    """Those of the files passed over that are of a format for results and have no rows, as
+    a crashed run leaves them. No gate can vouch for them."""

@@ -14,7 +14,7 @@ from calibreport.read.mapping.roles import (
 )
 from calibreport.read.runs.privacy import public_field
 from calibreport.read.scan import MATCH, Array, Scan, filled, has_numbers
-from calibreport.read.sources.inputs import Input, NotResultsError, UnreadableError
+from calibreport.read.sources.inputs import NO_ROWS, Input, NotResultsError, UnreadableError
 from calibreport.read.values.grades import Grade, Grades, without_letters
 from calibreport.read.values.numbers import STATED, Stated
 from calibreport.text import did_you_mean, listed, quoted
@@ -37,7 +37,7 @@ class Chooser:
     def _check_for_results(self, file: Input) -> None:
         scan, options = self.scan, self.options
         if not scan.size:
-            raise NotResultsError("no rows")
+            raise NotResultsError(NO_ROWS)
         seen = f"Its fields are: {listed(scan.fields, 30)}."
         has_grade = bool(scan.candidates("correct")) or scan.has_values("correct", MATCH)
         has_confidence = bool(scan.candidates("confidence"))

@@ -90,6 +90,11 @@ class Reading:
             self.assembly.sources(),
             dict(sorted(self.passed_over.items())),
             merged_presentation(self._found.configs),
+            tuple(
+                file.name
+                for file, each in zip(self.files, self.settled, strict=True)
+                if each.is_hollow
+            ),
         )
 
     def _nothing_graded(self) -> Fault:

@@ -15,7 +15,14 @@ from calibreport.read.formats.registry import format_of
 from calibreport.read.scan import Scan, TooBrokenError
 from calibreport.read.settle import Settled, settle
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import DATA_SUFFIXES, Input, NotResultsError, UnreadableError
+from calibreport.read.sources.inputs import (
+    DATA_SUFFIXES,
+    EMPTY,
+    NO_ROWS,
+    Input,
+    NotResultsError,
+    UnreadableError,
+)
 
 SPAN_BYTES = 16 * limits.MB
 BATCH_BYTES = 8 * limits.MB
@@ -102,7 +109,8 @@ class Reader:
             if faults and claims_to_be_data and scan and not scan.size:
                 return Settled(faults=faults)
             if not file.is_named:
-                return Settled(passed_over=str(error))
+                is_hollow = claims_to_be_data and str(error) in (EMPTY, NO_ROWS)
+                return Settled(passed_over=str(error), is_hollow=is_hollow)
             fault = Fault([f"{file.place()}: no results here ({error})."], error.advice)
             return Settled(faults=[*faults, fault], passed_over=str(error))
         except (UnreadableError, TooBrokenError) as error:

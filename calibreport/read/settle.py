@@ -40,6 +40,8 @@ class Settled:
     all_fields: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     skipped: int = 0
+    skipped_by_run: dict[RunName, int] = field(default_factory=dict)
+    is_hollow: bool = False
     edition: Edition | None = None
     faults: list[Fault] = field(default_factory=list)
     passed_over: str = ""
@@ -58,6 +60,7 @@ def settle(file: Input, scan: Scan, most_faults: int) -> Settled:
         all_fields=list(scan.fields) if scan.by else [],
         notes=rules.notes(),
         skipped=scan.broken + int(np.count_nonzero(rules.invalid)),
+        skipped_by_run=rules.skipped,
         edition=scan.edition,
     )
 
@@ -68,6 +71,7 @@ class _Rules:
         self.chooser = chooser = Chooser(file, scan)
         self.faults: list[RowFault] = []
         self.overruled = self.unscaled = 0
+        self.skipped: dict[RunName, int] = {}
         self._doubted: dict[str, list[int]] = {}
         self.invalid = np.zeros(scan.size, bool)
         self.shared: Table = {"grade": chooser.grades()}
@@ -133,15 +137,18 @@ class _Rules:
             if any_invalid:
                 rows = np.flatnonzero(~self.invalid[self.shared["row"][part]]) + (part.start or 0)
             table = {name: array[rows] for name, array in self.shared.items()}
+            skipped = self.scan.broken + len(self.shared["row"][part]) - len(table["row"])
             if not len(table["row"]):
                 continue
             if not self.stated:
+                self.skipped[run] = skipped
                 yield run, table | self._from_replies(table["row"])
             for place, (name, stated) in enumerate(self.stated.items()):
                 variant = run.variant
                 if len(named) > 1:
                     variant = as_name(", ".join(filter(None, [variant, named[place]])))
                 columns = self._from_field(name, stated[rows], table["row"])
+                self.skipped[run._replace(variant=variant)] = skipped
                 yield run._replace(variant=variant), table | columns
         self.faults += [confidence.other_scale_fault(rows, n) for n, rows in self._doubted.items()]
 

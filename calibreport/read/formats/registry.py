@@ -9,7 +9,7 @@ from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.harnesses import hle, inspect_log, lm_eval, promptfoo
 from calibreport.read.formats.json import document, jsonl
 from calibreport.read.formats.tables import dataframe, delimited, parquet, workbook
-from calibreport.read.sources.inputs import Input, NotResultsError
+from calibreport.read.sources.inputs import EMPTY, Input, NotResultsError, UnreadableError
 
 
 class Format(Protocol):
@@ -34,7 +34,9 @@ def format_of(file: Input, formats: tuple[Format, ...] = FORMATS) -> Format:
     head = file.head()
     if _OWN_METRICS.match(head) and not jsonl.recognises(file, head):
         raise NotResultsError(OWN_OUTPUT)
+    if head.startswith(b"version https://git-lfs."):
+        raise UnreadableError("this is a pointer to a file in Git LFS. Fetch it: git lfs pull")
     for candidate in formats:
         if candidate.recognises(file, head):
             return candidate
-    raise NotResultsError("not a format for results" if head.strip() else "empty")
+    raise NotResultsError("not a format for results" if head.strip() else EMPTY)

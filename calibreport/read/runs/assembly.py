@@ -40,6 +40,7 @@ class Run:
     name: RunName
     table: Table
     """As in a file's share, with the number of each row's `file` too."""
+    skipped: int
 
     def answers(self, slices: Slices, examples: tuple[Example, ...]) -> RunAnswers:
         table, recorded = self.table, self.table.get("recorded")
@@ -59,6 +60,7 @@ class Run:
             examples=examples,
             presumed_wrong=presumed if presumed.any() else None,
             declined=declined if declined.any() else None,
+            skipped=self.skipped,
         )
 
 
@@ -75,7 +77,10 @@ class Assembly:
         shares: dict[RunName, list[Table]] = defaultdict(list)
         for number, each in enumerate(settled):
             for name, table in each.tables:
-                shares[name].append(table | {"file": _constant(number, len(table["row"]))})
+                size, skipped = len(table["row"]), each.skipped_by_run[name]
+                shares[name].append(
+                    table | {"file": _constant(number, size), "skipped": _constant(skipped, size)}
+                )
             each.tables = []
         shares = _with_public_names(shares)
         if len(shares) > limits.RUNS:
@@ -83,7 +88,7 @@ class Assembly:
             self.faults.append(Fault([f"There are over {limits.RUNS:,} runs, the limit."], fix))
             shares.clear()
         names = sorted(shares, key=lambda name: (name.model, name.benchmark, name.variant or ""))
-        self.runs = [self._run(name, _joined(shares.pop(name))) for name in names]
+        self.runs = [self._run(name, shares.pop(name)) for name in names]
         if self._conflicts:
             self.faults.append(self._conflict_fault())
 
@@ -101,7 +106,9 @@ class Assembly:
             if each.fields and not each.passed_over
         )
 
-    def _run(self, name: RunName, table: Table) -> Run:
+    def _run(self, name: RunName, tables: list[Table]) -> Run:
+        skipped = sum(int(table.pop("skipped")[0]) for table in tables)
+        table = _joined(tables)
         last_file = int(table["file"][-1])
         options = self.files[last_file].options
         if options.duplicates != "attempts" and has_repeats(answer_keys(table)):
@@ -120,7 +127,7 @@ class Assembly:
         table = self._with_gaps_filled(table)
         if options.questions:
             table = self._padded(name, table, options.questions, last_file)
-        return Run(name, table)
+        return Run(name, table, skipped)
 
     def _count(self, what: str, table: Table, rows: Array) -> None:
         files = table["file"]

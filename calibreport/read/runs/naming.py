@@ -16,7 +16,7 @@ from calibreport.read.sources.inputs import Input, UnreadableError
 from calibreport.text import as_name, as_word, quoted
 
 _ROWS_TO_TELL_TEXT = 20
-_VALUES_TO_TELL_TEXT = 5
+_QUESTIONS_IN_A_BENCHMARK = 10
 _STEP = 1 << 16
 _MOST_COMBINATIONS = 1 << 32
 _TOO_MANY_RUNS = (
@@ -159,11 +159,11 @@ class Namer:
             if other is not None:
                 rows &= other == other[rows.argmax()]
         tasks = [self._labels[code] for code in distinct(codes[rows])]
-        if len(tasks) < _VALUES_TO_TELL_TEXT:
-            return False
         # A benchmark has several questions. Ids may start afresh in each.
         questions = len(np.unique(self._rows["question"][rows] * np.uint64(_STEP) + codes[rows]))
-        return len(tasks) > 0.9 * questions or is_text(tasks, questions)
+        if questions < _QUESTIONS_IN_A_BENCHMARK * len(tasks) and any(" " in t for t in values):
+            return True
+        return len(tasks) > max(0.9 * questions, 1) or is_text(tasks, questions)
 
     def runs(self) -> tuple[Array | None, list[tuple[RunName, slice]]]:
         """The order that puts each run's rows together, if they are not, and the runs in it."""

@@ -30,6 +30,7 @@ DATA_SUFFIXES = frozenset(
 )
 Document = bytes | memoryview
 
+EMPTY, NO_ROWS = "empty", "no rows"
 ZIP_START = b"PK\x03\x04"
 BLOCK_BYTES = limits.MB // 2
 _HEAD_BYTES = 1 << 16
