@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from typing import NamedTuple
 
 import numpy as np
@@ -83,6 +84,17 @@ class Source:
 
 
 @dataclass(frozen=True)
+class ModelFacts:
+    """What calibreport.toml says of one model."""
+
+    organisation: str | None = None
+    released: date | None = None
+    open: bool | None = None
+    url: str | None = None
+    """An http or https address."""
+
+
+@dataclass(frozen=True)
 class Presentation:
     """What calibreport.toml says about the report rather than about reading."""
 
@@ -91,6 +103,10 @@ class Presentation:
     """The user's own Markdown."""
     names: Mapping[str, str] = field(default_factory=dict)
     """Display names for models, benchmarks and variants."""
+    models: Mapping[str, ModelFacts] = field(default_factory=dict)
+    """By the model's own name or its display name."""
+    url: str | None = None
+    """Where the site is published."""
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,11 @@
 import json
 import subprocess
 import sys
+from datetime import date
 
 import pytest
 
-from calibreport.answers import Presentation
+from calibreport.answers import ModelFacts, Presentation
 from calibreport.errors import InputError
 from calibreport.read.load import NoResultsError
 from calibreport.read.mapping.options import ReadOptions
@@ -98,6 +99,11 @@ def test_options_beat_globs_which_beat_the_general_section(write, tmp_path, runs
         ("title = 3", "must be text"),
         ("notes = '../secret.md'", "outside"),
         ("scale = ", "line 1"),
+        ("models.m.released = 'May'", "a date such as"),
+        ("models.m.url = 'javascript:go()'", "https://"),
+        ("url = 'https://me:secret@example.org'", "login"),
+        ("[models.gpt-4.1]\nopen = false", "in quotes"),
+        ("models.m.relased = 2025-01-01", "Did you mean 'released'"),
     ],
 )
 def test_a_bad_settings_file_is_refused(text, words, write, refusal):
@@ -134,3 +140,9 @@ read_answers(sys.argv[1])
 assert "pandas" not in sys.modules
 """
     assert subprocess.run([sys.executable, "-c", script, write("m.jsonl", ROW)]).returncode == 0
+
+
+def test_facts_about_models(write, read):
+    write("calibreport.toml", '[models."a/b"]\norganization = "Lab"\nreleased = "2025-04-16"\n')
+    models = read(write("m.jsonl", ROW)).presentation.models
+    assert models == {"a/b": ModelFacts("Lab", date(2025, 4, 16))}

@@ -1,21 +1,31 @@
 """calibreport.toml: reading options for all files or by glob, and the report's own words."""
 
 import dataclasses
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
-from calibreport.answers import Presentation
+from calibreport.answers import ModelFacts, Presentation
 from calibreport.errors import InputError
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.text import as_name, clean, did_you_mean, quoted
 
 CONFIG_NAME = "calibreport.toml"
 _OPTIONS = [option.name for option in dataclasses.fields(ReadOptions) if option.name != "config"]
-_SECTIONS = {"title": str, "notes": str, "names": dict, "files": dict}
+_SECTIONS = {"title": str, "notes": str, "url": str, "names": dict, "models": dict, "files": dict}
+_FACTS = {"organisation": str, "released": date, "open": bool, "url": str}
+_WANTED = {
+    str: "text in quotes",
+    dict: "a table",
+    bool: "true or false",
+    date: "a date such as 2025-04-16",
+}
 
 
 @dataclass(frozen=True)
@@ -64,13 +74,14 @@ def merged_presentation(configs: Iterable[Config]) -> Presentation:
         title=next((part.title for part in parts if part.title), None),
         notes="\n\n".join(part.notes for part in parts if part.notes),
         names={name: shown for part in reversed(parts) for name, shown in part.names.items()},
+        models={name: facts for part in reversed(parts) for name, facts in part.models.items()},
+        url=next((part.url for part in parts if part.url), None),
     )
 
 
 def _expect(value: Any, kind: type, key: str) -> Any:
     if not isinstance(value, kind):
-        wanted = "text in quotes" if kind is str else "a table"
-        raise ValueError(f"{key} is {quoted(value)}, but must be {wanted}.")
+        raise ValueError(f"{key} is {quoted(value)}, but must be {_WANTED[kind]}.")
     return value
 
 
@@ -96,4 +107,29 @@ def _presentation(table: Mapping[str, Any], folder: Path) -> Presentation:
             raise ValueError(f"notes names {quoted(notes)}, which is outside this file's folder.")
         notes = (folder / notes).read_text(encoding="utf-8-sig")
     notes = "".join(character for character in notes if character >= " " or character in "\n\t")
-    return Presentation(clean(table.get("title", "")) or None, notes, names)
+    models = {as_name(name): _facts(name, each) for name, each in table.get("models", {}).items()}
+    title = clean(table.get("title", "")) or None
+    return Presentation(title, notes, names, models, _address(table.get("url")))
+
+
+def _facts(model: str, given: object) -> ModelFacts:
+    place, facts = f"models.{quoted(model)}", {}
+    for spelling, value in _expect(given, dict, place).items():
+        key = spelling.replace("organization", "organisation")
+        if isinstance(value, dict):
+            raise ValueError(f'put a name with a dot in quotes, as in [models."{model}.{key}"].')
+        if key not in _FACTS:
+            raise ValueError(f"{place} has no setting {quoted(key)}. {did_you_mean(key, _FACTS)}")
+        if key == "released":
+            with suppress(ValueError):  # It may be in quotes, or have a time.
+                value = date.fromisoformat(str(value)[:10])
+        _expect(value, _FACTS[key], f"{place}.{key}")
+        facts[key] = as_name(value) if key == "organisation" else value
+    return ModelFacts(**facts | {"url": _address(facts.get("url"))})
+
+
+def _address(url: str | None) -> str | None:
+    """Addresses are published as links, so they may hold neither a script nor a password."""
+    if url is not None and not re.fullmatch(r"https?://[^\s/?#@]+(?:[/?#]\S*)?", url):
+        raise ValueError("a url must start with https:// or http://, and hold no space or login.")
+    return url
