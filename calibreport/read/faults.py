@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
+from calibreport.answers import Answers
 from calibreport.errors import InputError
 from calibreport.read.formats.registry import format_of
 from calibreport.read.revisit import look_up
@@ -17,6 +18,11 @@ SEVERAL = 5
 
 class NoResultsError(InputError):
     """The input holds no results at all, as opposed to results that cannot be read."""
+
+    def __init__(self, message: str, answers: Answers) -> None:
+        super().__init__(message)
+        self.answers = answers
+        """It has no runs, and tells what was passed over."""
 
 
 class Fault(NamedTuple):

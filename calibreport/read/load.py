@@ -80,7 +80,7 @@ class Reading:
     def raise_faults(self) -> None:
         if self.faults:
             error = refusal(self.faults)
-            raise NoResultsError(str(error)) if self.is_empty else error
+            raise NoResultsError(str(error), self.answers()) if self.is_empty else error
 
     def answers(self, examples: int = 0) -> Answers:
         runs = [] if self.faults else self.assembly.runs

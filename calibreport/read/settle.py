@@ -60,6 +60,7 @@ def settle(file: Input, scan: Scan, most_faults: int) -> Settled:
         all_fields=list(scan.fields) if scan.by else [],
         notes=rules.notes(),
         skipped=scan.broken + int(np.count_nonzero(rules.invalid)),
+        is_hollow=not tables,
         skipped_by_run=rules.skipped,
         edition=scan.edition,
     )

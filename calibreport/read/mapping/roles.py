@@ -8,6 +8,9 @@ from functools import lru_cache
 OBJECT_KEY = "(key)"
 """The field that holds each row's key, where rows are the values of a JSON object."""
 
+KEPT = "kept"
+"""The object in which `convert` puts further fields that would otherwise be taken for a role."""
+
 NAMES = {
     "correct": (
         *("correct", "is_correct", "correctness", "grade", "verdict", "acc", "exact_match"),
@@ -65,6 +68,8 @@ def is_loose_confidence(name: str) -> bool:
 @lru_cache(maxsize=4096)
 def role_of(name: str) -> tuple[str, tuple[int, int]] | tuple[None, None]:
     """The role that a field's name suggests, and its rank there: the lowest wins."""
+    if name.startswith(f"{KEPT}."):
+        return None, None
     if name == OBJECT_KEY:
         return "id", (0, _LAST)
     *parents, last = path_of(name)

@@ -125,7 +125,8 @@ def _facts(model: str, given: object) -> ModelFacts:
                 value = date.fromisoformat(str(value)[:10])
         _expect(value, _FACTS[key], f"{place}.{key}")
         facts[key] = as_name(value) if key == "organisation" else value
-    return ModelFacts(**facts | {"url": _address(facts.get("url"))})
+    _address(facts.get("url"))
+    return ModelFacts(**facts)
 
 
 def _address(url: str | None) -> str | None:
