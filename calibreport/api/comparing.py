@@ -4,9 +4,10 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.revisions import Revision, revise
-from calibreport.answers import Answers
 from calibreport.api.frames import frame_of
 from calibreport.folder import write_site
 from calibreport.parallel.workers import Workers
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Limit = str | float | None
+_CHANGE_COLUMNS = ("before", "after", "change", "low", "high", "p_value", "significant")
 
 
 class Changes:
@@ -42,8 +44,18 @@ class Changes:
 
     @property
     def changes(self) -> "pd.DataFrame":
-        """A row for each metric of each run that both sides have."""
-        return frame_of(data.change_records(self._revision.comparisons))
+        """A row for each metric of each run that both sides have.
+
+        The columns that start with `whole_` are over all answers, and the rest like for like.
+        """
+        pairs = self._revision.comparisons
+        wholes = [replace(pair, changes={**pair.changes, **pair.whole}) for pair in pairs]
+        return frame_of(
+            [
+                record | {f"whole_{key}": whole[key] for key in _CHANGE_COLUMNS}
+                for record, whole in zip(*map(data.change_records, (pairs, wholes)), strict=True)
+            ]
+        )
 
     @property
     def added(self) -> "pd.DataFrame":
@@ -118,11 +130,12 @@ def compare_results(
         with Workers() as workers:
             try:
                 before = read_answers(base, reading, workers=workers)
-            except NoResultsError:
+            except NoResultsError as error:
                 if not allow_empty_base:
                     raise
-                before = Answers(runs=(), sources=())
-            revision = revise(before, read_answers(head, reading, workers=workers), gates, workers)
+                before = error.answers
+            after = read_answers(head, reading, workers=workers)
+            revision = revise(before, after, gates, workers, allow_empty_base=allow_empty_base)
         if output and renderer:
             from calibreport.render.site.files import revision_site
 

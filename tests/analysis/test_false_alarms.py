@@ -2,13 +2,17 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
-from calibreport.analysis.compare.failures import regressions
-from calibreport.analysis.compare.pairs import contrast
-from calibreport.analysis.results import Names, Run
-from tests.simulated import MODELS, report_of, stated
+from calibreport.analysis.compare.losses import loss
+from calibreport.analysis.compare.pairs import full_contrast
+from calibreport.analysis.compare.regressions import regressions
+from calibreport.analysis.results import Names
+from calibreport.answers import UNGRADED
+from tests.simulated import MODELS, answers_of, measured, report_of, stated
 
 CLAIMS = ("variant_changed", "clear_", "difficulty")
+LARGE_RUN = measured(np.full(100, 0.5), np.arange(100) % 2)
 
 
 def ten_runs(model, rng, rows, ids=True):
@@ -16,12 +20,11 @@ def ten_runs(model, rng, rows, ids=True):
 
 
 def regressed(base, head):
-    contrasts = [
-        contrast(old, new, 0.8 if old.has_ids else None)
-        for old, new in zip(base, head, strict=True)
-    ]
-    runs = [Run(0, 0, 0, 0, **run.name._asdict()) for run in head]
-    return [failure.model for failure in regressions(runs, contrasts, 0, Names({}, None))]
+    """What the regression gate finds, without the cost of measuring each run."""
+    sides = list(zip(base, head, strict=True))
+    runs = [[replace(LARGE_RUN, model=run.name.model)] * 2 for run in head]
+    worse = regressions(runs, [full_contrast(*pair) for pair in sides], 0, Names({}, None))
+    return [failure.model for failure in worse]
 
 
 @pytest.mark.parametrize("name", ["calibrated", "overconfident", "always sure"])
@@ -33,6 +36,24 @@ def test_the_gate_raises_few_false_alarms(name, rows, ids):
         for _ in range(100)
     ]
     assert sum(alarms) <= 5
+
+
+def flaky(rng, questions, attempts):
+    """One model on the same questions. Hard ones often go ungraded or get no confidence."""
+    chance = np.tile(np.random.default_rng(0).beta(2, 1, questions), attempts)
+    ungraded, silent = rng.random((2, len(chance))) < 0.3 * (1 - chance)
+    grade = np.where(ungraded, UNGRADED, rng.random(len(chance)) < chance)
+    confidence = np.where(silent, np.nan, np.round(chance / 2 + 0.5, 1))
+    return answers_of(confidence, grade, np.tile(np.arange(questions), attempts))
+
+
+@pytest.mark.parametrize(("questions", "attempts"), [(60, 1), (1000, 1), (200, 4)])
+def test_answers_that_go_missing_as_they_always_did_raise_few_false_alarms(questions, attempts):
+    rng, alarms = np.random.default_rng(4), 0
+    for _ in range(100):
+        base, head = (flaky(rng, questions, attempts) for _ in range(2))
+        alarms += bool(regressed([base], [head]) or loss(base, head, 1, 0))
+    assert alarms <= 5
 
 
 @pytest.mark.parametrize("gap", [0, 0.1])

@@ -174,7 +174,9 @@ def test_replaced_questions_are_not_paired_away(compare):
     rows = rows_of({"m": 0.1})
     others = [{"model": "m", "id": n, "correct": False, "confidence": 0.99} for n in range(400)]
     assert compare(rows, rows[:600] + others, "--fail-on-regression").exit_code == 3
-    assert "Only partly compared" in compare(rows, rows + others).stdout
+    shown = compare(rows, rows + others).stdout
+    assert "| m (whole run)" in shown
+    assert "| m (1,000 shared questions)" in shown
 
 
 def test_a_confidence_that_is_only_sometimes_given_may_vary_by_chance(compare):
@@ -184,3 +186,46 @@ def test_a_confidence_that_is_only_sometimes_given_may_vary_by_chance(compare):
 
     assert compare(stating(50), stating(38), "--fail-on-regression").exit_code == 0
     assert compare(stating(50), stating(20), "--fail-on-regression").exit_code == 3
+
+
+LFS_POINTER = f"version https://git-lfs.github.com/spec/v1\noid sha256:{'0' * 64}\nsize 9\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "status"),
+    [
+        ("", [], 3),
+        ("", ["--allow-empty-base"], 0),
+        (LFS_POINTER, ["--allow-empty-base"], 2),
+        ('{"colour": "red"}\n' * 50, ["--allow-empty-base"], 3),
+    ],
+)
+def test_only_a_base_that_truly_lacks_a_run_lets_it_in(
+    cli, write_rows, tmp_path, content, options, status
+):
+    for path in "base/a.jsonl", "head/a.jsonl", "head/b.jsonl":
+        write_rows(path, rows_of({path[5]: 0}, 100))
+    (tmp_path / "base/b.jsonl").write_text(content)
+    sides = tmp_path / "base", tmp_path / "head"
+    assert cli("compare", *sides, "--fail-on-regression", *options).exit_code == status
+    if options:
+        (tmp_path / "base/a.jsonl").unlink()
+        assert cli("compare", *sides, "--fail-on-regression", *options).exit_code == status
+
+
+def test_a_new_run_that_wrote_nothing_fails_every_gate(write_rows, tmp_path):
+    base = write_rows("base/a.jsonl", rows_of({"a": 0}, 100)).parent
+    write_rows("head/a.jsonl", rows_of({"a": 0}, 100))
+    head = write_rows("head/crashed.jsonl", []).parent
+    why = ["The file crashed.jsonl gave no results to judge (empty)."]
+    assert calibreport.compare(base, head, fail_on_regression=True, min_accuracy=0).failures == why
+    assert calibreport.compare(base, head, fail_on_regression=True).verdict == "incomplete"
+    assert calibreport.analyse(head).failures(min_accuracy=0) == why
+    assert "crashed" not in calibreport.compare(base, head).to_markdown()
+
+
+def test_the_frame_of_changes_has_the_whole_run_too(write_rows):
+    rows = [{"id": n, "correct": n < 100, "confidence": 0.8} for n in range(400)]
+    changes = calibreport.compare(write_rows("a.jsonl", rows[:100]), write_rows("b.jsonl", rows))
+    accuracy = changes.changes.set_index("metric").loc["accuracy"]
+    assert (accuracy.after, accuracy.whole_after, accuracy.whole_significant) == (1, 0.25, True)

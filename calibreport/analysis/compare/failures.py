@@ -1,94 +1,80 @@
-"""Apply the gates to results."""
+"""Why a gate fails, and the gates that hold every run to a limit."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
 
 from calibreport.analysis.compare.gates import Gates
-from calibreport.analysis.compare.pairs import FALSE_ALARMS, Contrast
+from calibreport.analysis.measuring import measure
 from calibreport.analysis.metrics import ACCURACY, CALIBRATION_ERROR, Metric
+from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.results import Names, Report, Run
-from calibreport.stats.change import holm
+from calibreport.answers import Answers
+from calibreport.text import counted
 
-LARGE_LOSS = 0.2
-
-Gate = Literal["max_calibration_error", "min_accuracy", "regression", "lost_run", "lost_rows"]
+Gate = Literal[
+    "max_calibration_error", "min_accuracy", "regression", "lost_run", "lost_rows", "cannot_judge"
+]
 
 
 class Failure(Struct, frozen=True):
     gate: Gate
-    model: str
-    benchmark: str
+    model: str | None
+    """None, as the benchmark then is, where the fault is a file's."""
+    benchmark: str | None
     variant: str | None
     text: str
 
 
+def failure(gate: Gate, run: Run, names: Names, fault: str) -> Failure:
+    text = f"{names.run(run.model, run.variant)}{names.on(run.benchmark)}: {fault}."
+    return Failure(gate, *run.name, text)
+
+
+def file_failure(path: str, answers: Answers, whose: str = "The file") -> Failure:
+    cause = answers.passed_over.get(path, "every row was skipped")
+    text = f"{whose} {path} gave no results to judge ({cause})."
+    return Failure("cannot_judge", None, None, None, text)
+
+
 def limit_failures(report: Report, gates: Gates) -> Iterator[Failure]:
-    """A run that lacks the figure for most of its rows fails too, being broken."""
-    limits: tuple[tuple[Gate, Metric, float | None], ...] = (
+    """Each run is judged whole, whatever the report shows. What cannot be judged fails."""
+    every: tuple[tuple[Gate, Metric, float | None], ...] = (
         ("max_calibration_error", CALIBRATION_ERROR, gates.max_calibration_error),
         ("min_accuracy", ACCURACY, gates.min_accuracy),
     )
-    for run in report.runs:
+    limits = [(gate, metric, limit) for gate, metric, limit in every if limit is not None]
+    if not limits:
+        return
+    yield from (file_failure(path, report.answers) for path in report.answers.hollow)
+    as_read = {answers.name: answers for answers in report.answers.runs}
+    for shown in report.runs:
+        answers = as_read[shown.name]
+        is_cut = shown.rows < len(answers.grade)
+        run = measure(answers, ReportOptions()) if is_cut else shown
+        scope = f" (judged on all of its {counted(run.questions, 'question')})" * is_cut
         for gate, metric, limit in limits:
-            if limit is not None and (fault := _breach(run, metric, limit)):
-                yield _failure(gate, run, report.names, fault)
+            if fault := _breach(run, metric, limit, answers.skipped):
+                yield failure(gate, run, report.names, fault + scope)
 
 
-def _breach(run: Run, metric: Metric, limit: float) -> str | None:
-    value, rows = run.value(metric), run.graded if metric is ACCURACY else run.scored
-    if value is None:
+def _breach(run: Run, metric: Metric, limit: float, skipped: int) -> str | None:
+    if run.value(metric) is None:
         return f"no {metric.noun} could be measured"
+    value, interval = run.known(metric)
+    side = "below" if metric.direction > 0 else "above"
+    beyond = f"{side} the limit of {metric.format(limit)}"
     if metric.direction * (value - limit) < -1e-9:
-        side = "below" if metric.direction > 0 else "above"
-        return (
-            f"{metric.noun} is {metric.format(value)}, {side} the limit of {metric.format(limit)}"
-        )
-    if 2 * rows < run.rows:
-        return f"{metric.noun} rests on only {rows:,} of {run.rows:,} rows"
+        return f"{metric.noun} is {metric.format(value)}, {beyond}"
+    rows = run.graded if metric is ACCURACY else run.scored
+    if 2 * rows < run.rows + skipped:
+        unread = f", as {skipped:,} could not be read" * bool(skipped)
+        return f"{metric.noun} rests on only {rows:,} of {run.rows + skipped:,} rows{unread}"
+    if not has_enough(run, metric) and any(metric.direction * (x - limit) < 0 for x in interval):
+        return f"it has too few questions to show that {metric.noun} is not {beyond}"
     return None
 
 
-def regressions(
-    runs: Sequence[Run], contrasts: Sequence[Contrast], tolerance: float, names: Names
-) -> Iterator[Failure]:
-    """One-sided tests for a worse calibration error or accuracy, corrected for their number."""
-    tests = [
-        (run, metric, found[metric.key])
-        for run, (_, found) in zip(runs, contrasts, strict=True)
-        for metric in (CALIBRATION_ERROR, ACCURACY)
-        if metric.key in found
-    ]
-    p_values = [found.p_value(-metric.direction, tolerance) for _, metric, found in tests]
-    for (run, metric, found), worse in zip(tests, holm(p_values, FALSE_ALARMS), strict=True):
-        if worse:
-            verb = "rose" if found.after > found.before else "fell"
-            figures = f"from {metric.format(found.before)} to {metric.format(found.after)}"
-            yield _failure("regression", run, names, f"{metric.noun} {verb} {figures}")
-
-
-def losses(
-    pairs: Sequence[tuple[Run, Run]], lost: Sequence[Run], names: Names
-) -> Iterator[Failure]:
-    """Runs that have gone, or that have lost a large part of their rows."""
-    for run in lost:
-        yield _failure("lost_run", run, names, "the run has gone")
-    for before, after in pairs:
-        counts = (
-            ("graded rows", before.graded, after.graded, before.rows),
-            ("scored rows", before.scored, after.scored, before.rows),
-            ("scored questions", before.scored_questions, after.scored_questions, before.questions),
-        )
-        for noun, old, new, possible in counts:
-            # A model that sometimes gives no confidence does so a varying number of times.
-            by_chance = 3 * math.sqrt(2 * old * (1 - old / max(possible, 1)))
-            if old - new > max(LARGE_LOSS * old, min(by_chance, old / 2)):
-                yield _failure("lost_rows", after, names, f"{noun} fell from {old:,} to {new:,}")
-                break
-
-
-def _failure(gate: Gate, run: Run, names: Names, fault: str) -> Failure:
-    text = f"{names.run(run.model, run.variant)}{names.on(run.benchmark)}: {fault}."
-    return Failure(gate, *run.name, text)
+def has_enough(run: Run, metric: Metric) -> bool:
+    return run.has_enough_graded if metric is ACCURACY else run.has_enough_scored

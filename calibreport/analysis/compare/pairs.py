@@ -8,17 +8,24 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from calibreport.analysis.metrics import ACCURACY, COMPARED
-from calibreport.analysis.results import Change, Comparison, Run, rounded, rounded_interval
+from calibreport.analysis.results import (
+    ENOUGH_QUESTIONS,
+    Change,
+    Comparison,
+    Run,
+    rounded,
+    rounded_interval,
+)
 from calibreport.analysis.selection import among, graded_rows, scored_rows, take
 from calibreport.answers import RIGHT, RunAnswers
 from calibreport.stats.change import Difference, Rows, differences, holm
-from calibreport.stats.sample import Flags, distinct
+from calibreport.stats.sample import Flags, Integers, distinct, positions
 
 # Under the 5% promised: the p-values are approximate, and intervals that lie apart also count.
 FALSE_ALARMS = 0.02
 SHARE_TO_PAIR_VARIANTS = 0.5
-# Higher, or a change that replaces many questions would be judged without them.
-SHARE_TO_PAIR_REVISIONS = 0.8
+NO_DEVIATION = 1e-9
+"""Under this, both sides gave the same answers."""
 
 
 class Contrast(NamedTuple):
@@ -26,64 +33,126 @@ class Contrast(NamedTuple):
 
     paired_questions: int
     differences: Mapping[str, Difference]
+    whole: Mapping[str, Difference] = {}
+    """Over all of each side's answers, where `differences` leaves some out."""
+    other_questions: bool = False
+    """Whether what it leaves out are whole questions, and not only attempts."""
 
 
-def contrast(before: RunAnswers, after: RunAnswers, share_to_pair: float | None) -> Contrast:
-    """Accuracy is compared on graded rows, and everything else on scored rows.
+def contrast(before: RunAnswers, after: RunAnswers, share_to_pair: float) -> Contrast:
+    """Two variants: paired if they have that share of the smaller one's questions in common."""
 
-    The runs are paired if they have that share of the smaller one's questions in common.
-    """
-    scored = _contrast(before, after, scored_rows, share_to_pair)
-    if all(np.array_equal(scored_rows(run), graded_rows(run)) for run in (before, after)):
-        return scored
-    graded = _contrast(before, after, graded_rows, share_to_pair)
-    accuracy = {key: found for key, found in graded.differences.items() if key == ACCURACY.key}
-    questions = (scored if scored.differences else graded).paired_questions
-    return Contrast(questions, {**scored.differences, **accuracy})
+    def compare(usable: Callable[[RunAnswers], Flags], old: Rows, new: Rows) -> Contrast:
+        shared, sizes = _shared(old, new)
+        # Pairing must not drop the very questions that count as wrong for being absent.
+        drops_absent = any(
+            run.presumed_wrong is not None
+            and not among(run.question[usable(run) & run.presumed_wrong], shared).all()
+            for run in (before, after)
+        )
+        if len(shared) < share_to_pair * min(sizes) or drops_absent:
+            return Contrast(0, differences(old, new, paired=False))
+        sides = (_only(side, among(side.keys, shared)) for side in (old, new))
+        return Contrast(len(shared), differences(*sides, paired=True))
+
+    return _by_kind_of_row(before, after, compare)
+
+
+def full_contrast(before: RunAnswers, after: RunAnswers) -> Contrast:
+    """Two runs, both like for like and as wholes, since either view can hide a change."""
+
+    def compare(_: object, old: Rows, new: Rows) -> Contrast:
+        shared, sizes = _shared(old, new)
+        if not (before.has_ids and after.has_ids) or len(shared) < min(ENOUGH_QUESTIONS, *sizes):
+            return Contrast(0, differences(old, new, paired=False))
+        whole = differences(old, new, paired=True)
+        alike = _same_weights(*(_only(side, among(side.keys, shared)) for side in (old, new)))
+        if sum(len(side.keys) for side in alike) == len(old.keys) + len(new.keys):
+            return Contrast(len(shared), whole)
+        found = differences(*alike, paired=True)
+        return Contrast(len(shared), found, whole, len(shared) < max(sizes))
+
+    return _by_kind_of_row(before, after, compare)
 
 
 def judge(pairs: Sequence[tuple[Run, Run]], contrasts: Sequence[Contrast]) -> list[Comparison]:
     """Mark the changes that stand out once Holm's correction has counted them all."""
-    changes = [
-        {m.key: _change(found[m.key]) for m in COMPARED if m.key in found} for _, found in contrasts
+    views = [view for each in contrasts for view in (each.differences, each.whole)]
+    changes = [{m.key: _change(view[m.key]) for m in COMPARED if m.key in view} for view in views]
+    tests = [
+        (own, key)
+        for own, view in zip(changes, views, strict=True)
+        for key in own
+        if view[key].deviation > NO_DEVIATION
     ]
-    tests = [(own, key) for own in changes for key in own]
     verdicts = holm([own[key].p_value for own, key in tests], FALSE_ALARMS)
     for (own, key), significant in zip(tests, verdicts, strict=True):
         own[key] = replace(own[key], significant=significant)
     return [
-        Comparison(before, after, questions > 0, questions, own)
-        for (before, after), (questions, _), own in zip(pairs, contrasts, changes, strict=True)
+        Comparison(*pair, each.paired_questions > 0, each.paired_questions, shared, whole)
+        for pair, each, shared, whole in zip(
+            pairs, contrasts, changes[::2], changes[1::2], strict=True
+        )
     ]
 
 
-def _contrast(
+def _by_kind_of_row(
     before: RunAnswers,
     after: RunAnswers,
-    usable: Callable[[RunAnswers], Flags],
-    share_to_pair: float | None,
+    compare: Callable[[Callable[[RunAnswers], Flags], Rows, Rows], Contrast],
 ) -> Contrast:
-    sides = [_rows(run, usable(run)) for run in (before, after)]
-    if not all(len(side.keys) for side in sides):
-        return Contrast(0, {})
-    shared, sizes = _shared(*sides)
-    # Pairing must not drop the very questions that count as wrong for being absent.
-    drops_absent = any(
-        run.presumed_wrong is not None
-        and not among(run.question[usable(run) & run.presumed_wrong], shared).all()
-        for run in (before, after)
+    """Accuracy is compared on graded rows, and everything else on scored rows."""
+
+    def on(usable: Callable[[RunAnswers], Flags]) -> Contrast:
+        old, new = (_rows(run, usable(run)) for run in (before, after))
+        return compare(usable, old, new) if len(old.keys) and len(new.keys) else Contrast(0, {})
+
+    scored = on(scored_rows)
+    if all(np.array_equal(scored_rows(run), graded_rows(run)) for run in (before, after)):
+        return scored
+    graded = on(graded_rows)
+
+    def merged(
+        rest: Mapping[str, Difference], own: Mapping[str, Difference]
+    ) -> dict[str, Difference]:
+        return {key: found for key, found in rest.items() if key != ACCURACY.key} | {
+            key: found for key, found in own.items() if key == ACCURACY.key
+        }
+
+    return Contrast(
+        (scored if scored.differences else graded).paired_questions,
+        merged(scored.differences, graded.differences),
+        merged(scored.whole, graded.whole),
+        scored.other_questions or graded.other_questions,
     )
-    if share_to_pair is None or len(shared) < share_to_pair * min(sizes) or drops_absent:
-        return Contrast(0, differences(*sides, paired=False))
-    if len(shared) < max(sizes):
-        sides = [_rows(run, usable(run) & among(run.question, shared)) for run in (before, after)]
-    return Contrast(len(shared), differences(*sides, paired=True))
 
 
 def _shared(before: Rows, after: Rows) -> tuple[NDArray[np.uint64], tuple[int, int]]:
     """The questions that both sides have, and the number that each has."""
     old, new = distinct(before.keys), distinct(after.keys)
     return take(old, among(old, new)), (len(old), len(new))
+
+
+def _same_weights(before: Rows, after: Rows) -> tuple[Rows, Rows]:
+    """Drop attempts until each question counts for as much on one side as on the other."""
+    questions = distinct(before.keys)
+    old, new = (np.bincount(positions(side.keys, questions)) for side in (before, after))
+    if np.array_equal(old * new.sum(), new * old.sum()):
+        return before, after
+    wanted = np.minimum(old, new)
+    return _thinned(before, old, wanted), _thinned(after, new, wanted)
+
+
+def _thinned(rows: Rows, attempts: Integers, wanted: Integers) -> Rows:
+    """Take evenly from each question's sorted attempts, starting where its id says."""
+    order = np.lexsort((rows.confidence, rows.correct, rows.keys))
+    had, kept, first = (np.repeat(x, attempts) for x in (attempts, wanted, attempts.cumsum()))
+    turn = np.arange(len(order)) - first + (rows.keys[order] % had.astype(np.uint64)).astype(int)
+    return _only(rows, order[turn * kept % had < kept])
+
+
+def _only(rows: Rows, chosen: Flags | Integers) -> Rows:
+    return Rows(rows.confidence[chosen], rows.correct[chosen], rows.keys[chosen])
 
 
 def _rows(answers: RunAnswers, rows: Flags) -> Rows:

@@ -1,13 +1,16 @@
 """What changed between two sets of results, such as a base branch's and a pull request's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import PurePosixPath
 from typing import Literal
 
 from msgspec import Struct
 
-from calibreport.analysis.compare.failures import Failure, limit_failures, losses, regressions
+from calibreport.analysis.compare.failures import Failure, failure, file_failure, limit_failures
 from calibreport.analysis.compare.gates import Gates
-from calibreport.analysis.compare.pairs import SHARE_TO_PAIR_REVISIONS, contrast, judge
+from calibreport.analysis.compare.losses import loss
+from calibreport.analysis.compare.pairs import full_contrast, judge
+from calibreport.analysis.compare.regressions import GATED, regressions
 from calibreport.analysis.metrics import COMPARED
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
@@ -35,16 +38,23 @@ class Revision(Struct, frozen=True):
     @property
     def verdict(self) -> Verdict:
         signs = {sign for pair in self.comparisons for sign in _signs(pair)}
-        if -1 in signs or any(failure.gate == "regression" for failure in self.failures):
+        if -1 in signs or any(each.gate == "regression" for each in self.failures):
             return "mixed" if 1 in signs else "worse"
-        if self.losses:
+        if self.losses or any(each.model is None for each in self.failures):
             return "incomplete"
         if not self.comparisons:
             return "nothing_to_compare"
         return "better" if 1 in signs else "changed" if signs else "unchanged"
 
 
-def revise(base: Answers, head: Answers, gates: Gates, workers: Workers | None = None) -> Revision:
+def revise(
+    base: Answers,
+    head: Answers,
+    gates: Gates,
+    workers: Workers | None = None,
+    *,
+    allow_empty_base: bool = False,
+) -> Revision:
     before, after = (
         analyse(answers, ReportOptions(), workers, compare_variants=False)
         for answers in (base, head)
@@ -52,27 +62,31 @@ def revise(base: Answers, head: Answers, gates: Gates, workers: Workers | None =
     old, new = ({run.name: run for run in report.runs} for report in (before, after))
     matches = _match(base.runs, head.runs)
     pairs = [(old[first.name], new[second.name]) for first, second in matches]
-    tasks = [
-        (first, second, SHARE_TO_PAIR_REVISIONS if first.has_ids and second.has_ids else None)
-        for first, second in matches
-    ]
-    contrasts = spread(contrast, tasks, "Comparing", workers)
+    contrasts = spread(full_contrast, matches, "Comparing", workers)
     for first, second in matches:
         del old[first.name], new[second.name]
 
-    gone = tuple(losses(pairs, list(old.values()), after.names))
-    failures = tuple(limit_failures(after, gates))
+    names = after.names
+    gone = [failure("lost_run", run, names, "the run has gone") for run in old.values()]
+    for sides, (_, run) in zip(matches, pairs, strict=True):
+        if fault := loss(*sides, len(matches), gates.tolerance):
+            gone.append(failure("lost_rows", run, names, fault))
+    failures: list[Failure] = []
     if gates.fail_on_regression:
-        worse = regressions([run for _, run in pairs], contrasts, gates.tolerance, after.names)
-        failures = (*worse, *gone, *failures)
+        failures += [*regressions(pairs, contrasts, gates.tolerance, names), *gone]
+        failures += [file_failure(path, head) for path in head.hollow]
+        if new:
+            unread = _unread(base, head, allow_empty_base)
+            failures += [file_failure(path, base, "The base's file") for path in unread]
+    failures += limit_failures(after, gates)
     return Revision(
         head=after,
         gates=gates,
         comparisons=tuple(sorted(judge(pairs, contrasts), key=_prominence)),
         added=tuple(new.values()),
         lost=tuple(old.values()),
-        losses=gone,
-        failures=failures,
+        losses=tuple(gone),
+        failures=tuple(dict.fromkeys(failures)),
     )
 
 
@@ -85,17 +99,35 @@ def _match(
     return [(earlier[run.name], run) for run in head if run.name in earlier]
 
 
+def _unread(base: Answers, head: Answers, allow_empty: bool) -> Iterator[str]:
+    """The base's files that may hold the earlier results of a run that seems to be new."""
+    read = {source.path for source in head.sources}
+    formats = {PurePosixPath(path).suffix for path in read}
+    for path in sorted({*base.hollow, *base.passed_over}):
+        if path in base.hollow:
+            if not allow_empty or path not in base.passed_over:
+                yield path
+        elif path in read or (
+            not base.runs and path not in head.passed_over and PurePosixPath(path).suffix in formats
+        ):
+            yield path
+
+
 def _signs(pair: Comparison) -> set[int]:
-    """For each real change: 1 if for the better, −1 if for the worse, 0 if neither."""
+    """For each real change: 1 if for the better, −1 if for the worse, 0 if neither.
+
+    Easier questions are no gain, so only the comparison of like with like can show one.
+    """
     return {
-        metric.direction * (1 if change.change > 0 else -1)
+        min(metric.direction * (1 if change.change > 0 else -1), best)
+        for changes, best in ((pair.changes, 1), (pair.whole, 0))
         for metric in COMPARED
-        if (change := pair.significant(metric))
+        if (change := changes.get(metric.key)) and change.significant
     }
 
 
 def _prominence(pair: Comparison) -> tuple[int, float]:
-    changes = [pair.changes[metric.key] for metric in COMPARED[:2] if metric.key in pair.changes]
+    changes = [view[m.key] for view in (pair.changes, pair.whole) for m in GATED if m.key in view]
     signs = _signs(pair)
     tier = 0 if -1 in signs else 1 if signs else 2
     return tier, -max((abs(change.change) for change in changes), default=0)

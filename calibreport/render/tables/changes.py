@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from calibreport.analysis.metrics import ABSENT, ACCURACY, CALIBRATION_ERROR, COMPARED, Metric
 from calibreport.analysis.results import Comparison, Names, Run
 from calibreport.render.blocks import Cell, Column, Line, Table, Tone
@@ -28,18 +30,21 @@ def variant_changes(pairs: Sequence[Comparison], names: Names) -> Table:
 
 
 def run_changes(title: str, pairs: Sequence[Comparison], names: Names) -> Table:
+    """A line for each whole run and, where that tells another story, one for like with like."""
     lines = []
     for pair in pairs:
         before, after = pair.before, pair.after
         name = names.run(after.model, after.variant)
         if (before.model, before.variant) != (after.model, after.variant):
             name = f"{names.run(before.model, before.variant)} → {name}"
-        row = [
-            Cell(name + names.on(after.benchmark), _basis(pair)),
-            *_change_cells(pair),
-            Cell(" → ".join(sparklines(before.histogram, after.histogram))),
-        ]
-        lines.append(Line(row, after.model))
+        name += names.on(after.benchmark)
+        spark = Cell(" → ".join(sparklines(before.histogram, after.histogram)))
+        whole = replace(pair, changes={**pair.changes, **pair.whole})
+        basis = "whole run" if pair.whole else _basis(pair)
+        lines.append(Line([Cell(name, basis), *_change_cells(whole), spark], after.model))
+        if pair.whole:
+            shared = Cell(name, f"{pair.questions:,} shared questions")
+            lines.append(Line([shared, *_change_cells(pair), Cell("")], after.model))
     spread = Column("Confidences, 0 to 100%", "Histograms before and after.", "spark")
     return Table(title, [Column("Run", kind="name"), *_change_columns(), spread], lines)
 
