@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from calibreport.analysis.metrics import ACCURACY, Metric
+from calibreport.analysis.metrics import Metric
 from calibreport.analysis.ordering import natural_key
 from calibreport.analysis.results import Names, Run
 from calibreport.stats.ranks import ranks
@@ -38,5 +38,5 @@ def leaderboard(runs: Sequence[Run], metric: Metric, names: Names) -> tuple[Run,
 
 
 def _rankable(run: Run, metric: Metric) -> bool:
-    has_enough = run.has_enough_graded if metric is ACCURACY else run.has_enough_scored
+    has_enough = run.has_enough_graded if metric.rows == "graded" else run.has_enough_scored
     return has_enough and run.value(metric) is not None

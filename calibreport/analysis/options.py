@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from numbers import Real
 
-from calibreport.analysis.metrics import CALIBRATION_ERROR, RANKABLE
 from calibreport.errors import InputError
 from calibreport.shares import parse_share
 
-RANK_BY = tuple(metric.key for metric in RANKABLE)
 ERROR_BARS = ("wilson", "wald")
 THRESHOLDS = (0.5, 0.8, 0.9, 0.95)
 
@@ -17,7 +15,7 @@ THRESHOLDS = (0.5, 0.8, 0.9, 0.95)
 class ReportOptions:
     by: Sequence[str] = ()
     common: bool = False
-    rank_by: str = CALIBRATION_ERROR.key
+    rank_by: str = "calibration_error"
     baseline_variant: str | None = None
     examples: int = 0
     threshold: Sequence[float] = THRESHOLDS
@@ -34,9 +32,16 @@ class ReportOptions:
         given = [self.threshold] if isinstance(self.threshold, str | Real) else self.threshold
         thresholds = sorted({parse_share("threshold", each) for each in given})
         object.__setattr__(self, "threshold", tuple(thresholds) or THRESHOLDS)
-        for name, choices in ("rank_by", RANK_BY), ("error_bars", ERROR_BARS):
-            if (value := getattr(self, name)) not in choices:
-                raise InputError(f"{name} is {value!r}; it must be one of {', '.join(choices)}.")
+        _check_choice("error_bars", self.error_bars, ERROR_BARS)
+        if self.rank_by != ReportOptions.rank_by:
+            from calibreport.analysis.metrics import COMPARABLE  # `--help` must not load NumPy.
+
+            _check_choice("rank_by", self.rank_by, [m.key for m in COMPARABLE if m.direction])
         for name in "examples", "min_bin":
             if not isinstance(value := getattr(self, name), int) or value < 0:
                 raise InputError(f"{name} is {value!r}; it must be a whole number, 0 or more.")
+
+
+def _check_choice(name: str, value: object, choices: Sequence[str]) -> None:
+    if value not in choices:
+        raise InputError(f"{name} is {value!r}; it must be one of {', '.join(choices)}.")

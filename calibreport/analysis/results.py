@@ -5,7 +5,7 @@ Figures are fractions from 0 to 1, and None where they are undefined.
 
 import math
 from collections.abc import Iterable, Mapping
-from typing import Literal, TypeVar
+from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from calibreport.analysis.metrics import Metric
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.wording import whole
 from calibreport.answers import UNNAMED_BENCHMARK, Answers, Example, RunName, Source
-from calibreport.stats.calibration import Verdict
+from calibreport.stats.calibration import VersusRandom
 from calibreport.stats.sample import Interval
 
 ENOUGH_QUESTIONS = 30
@@ -69,26 +69,14 @@ class Figures(Struct, frozen=True):
     scored_questions: int = 0
     presumed_wrong: int = 0
     """Graded rows that count as wrong only because they are absent or have no grade."""
-    accuracy: float | None = None
-    accuracy_interval: Interval | None = None
-    scored_accuracy: float | None = None
-    mean_confidence: float | None = None
-    mean_confidence_interval: Interval | None = None
-    overconfidence: float | None = None
-    overconfidence_interval: Interval | None = None
-    calibration_error: float | None = None
-    calibration_error_interval: Interval | None = None
-    random_baseline: float | None = None
-    random_baseline_interval: Interval | None = None
-    versus_random: Verdict | None = None
-    random_margin: float | None = None
-    noise_floor: float | None = None
-    ece: float | None = None
-    brier: float | None = None
-    brier_interval: Interval | None = None
-    brier_skill: float | None = None
-    auroc: float | None = None
-    auroc_interval: Interval | None = None
+    versus_random: VersusRandom | None = None
+    measured: Mapping[str, Any] = {}
+    """Each metric under its key, and under `KEY_interval`. They also read as attributes."""
+
+    def __getattr__(self, key: str) -> Any:
+        if key not in self.measured:
+            raise AttributeError(key)
+        return self.measured[key]
 
     @property
     def has_enough_scored(self) -> bool:
@@ -114,11 +102,11 @@ class Figures(Struct, frozen=True):
         return self.versus_random == "better" and (self.brier_skill or 0) <= 0
 
     def value(self, metric: Metric) -> float | None:
-        value: float | None = getattr(self, metric.key)
+        value: float | None = self.measured[metric.key]
         return value
 
     def interval(self, metric: Metric) -> Interval | None:
-        return getattr(self, f"{metric.key}_interval", None)
+        return self.measured.get(f"{metric.key}_interval")
 
     def known(self, metric: Metric) -> tuple[float, Interval]:
         """The value and interval of a metric that the caller knows to be defined."""
@@ -139,8 +127,6 @@ class Run(Figures, frozen=True, kw_only=True):
     label: str = ""
     """What the run is called among the others on its benchmark."""
     rank: int | None = None
-    hle_calibration_error: float | None = None
-    hle_random_baseline: float | None = None
     curve: tuple[Bin, ...] = ()
     thresholds: tuple[Threshold, ...] = ()
     selective_curve: tuple[Threshold, ...] = ()
@@ -305,10 +291,10 @@ class Report(Struct, frozen=True):
     overview: tuple[Series, ...]
     sources: tuple[Source, ...]
     passed_over: Mapping[str, str]
+    """Why each file was not read, under a stand-in for its name, which may be private."""
     answers: Answers
     """All that was read, before `common` is applied. It is never published."""
     findings: tuple[Finding, ...] = ()
-    """Why each file was not read, under a stand-in for its name, which may be private."""
 
     @property
     def runs(self) -> list[Run]:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +10,7 @@ from calibreport.analysis.results import Overlap
 from calibreport.answers import UNGRADED, RunAnswers
 from calibreport.errors import InputError
 from calibreport.stats.sample import Flags, Integers, distinct
-
-Item = TypeVar("Item", bound=np.generic)
+from calibreport.stats.sample import take as take
 
 
 def graded_rows(answers: RunAnswers) -> Flags:
@@ -22,11 +20,6 @@ def graded_rows(answers: RunAnswers) -> Flags:
 
 def scored_rows(answers: RunAnswers) -> Flags:
     return graded_rows(answers) & ~np.isnan(answers.confidence)
-
-
-def take(column: NDArray[Item], rows: Flags) -> NDArray[Item]:
-    """The chosen rows, with no copy in the usual case that they all are."""
-    return column if rows.all() else column[rows]
 
 
 def keep(answers: RunAnswers, rows: Flags | Integers) -> RunAnswers:

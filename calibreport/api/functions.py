@@ -22,23 +22,31 @@ if TYPE_CHECKING:
 
 
 def analyse(source: "Results", **options: Any) -> Analysis:
-    """Measure results from a path, several paths or a DataFrame.
+    """Measure graded results. Raises InputError where they are ambiguous or broken.
 
-    Keywords are the options of `calibreport metrics`, such as `by="category"`, `common=True`
-    or `field={"correct": "hit"}`. Raises InputError where the input is ambiguous or broken.
+    Args:
+        source: A path, several paths or a DataFrame.
+        **options: Those of `calibreport metrics`, such as `by="topic"` or `common=True`.
     """
     return Analysis(_plan(source, options)())
 
 
 def metrics(source: "Results", **options: Any) -> "pd.DataFrame":
-    """A row of figures for each run: short for `analyse(source, **options).metrics`."""
+    """A row of figures for each run. `source` and `options` are as for `analyse`."""
     return analyse(source, **options).metrics
 
 
 def build(
     source: "Results", output: "PathLike" = "site", *, force: bool = False, **options: Any
 ) -> Analysis:
-    """Write the site to `output`, and give the analysis that it shows."""
+    """Write the site, and give the analysis that it shows.
+
+    Args:
+        source: A path, several paths or a DataFrame.
+        output: The site's folder.
+        force: Overwrite files there that calibreport did not write.
+        **options: As for `analyse`.
+    """
     return Analysis(build_site(_plan(source, options), Path(output), force=force))
 
 

@@ -83,7 +83,12 @@ class Analysis:
         max_calibration_error: str | float | None = None,
         min_accuracy: str | float | None = None,
     ) -> list[str]:
-        """A sentence for each run that breaks a limit."""
+        """A sentence for each run that breaks a limit.
+
+        Args:
+            max_calibration_error: A share, such as 0.15 or "15%".
+            min_accuracy: Likewise.
+        """
         gates = Gates.parse(max_calibration_error=max_calibration_error, min_accuracy=min_accuracy)
         return [failure.text for failure in limit_failures(self._report, gates)]
 

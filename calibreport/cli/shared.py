@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from calibreport.analysis.compare.gates import Gates
-from calibreport.analysis.options import ERROR_BARS, RANK_BY, ReportOptions
+from calibreport.analysis.options import ERROR_BARS, ReportOptions
 from calibreport.cli.gathering import Command, gathered
 from calibreport.cli.reading import describe_reading
 
@@ -32,9 +32,9 @@ _REPORT_OPTIONS = (
     click.option("--common", is_flag=True, help="Keep only the questions that all runs answered."),
     click.option(
         "--rank-by",
-        type=click.Choice(RANK_BY),
+        metavar="METRIC",
         default=ReportOptions.rank_by,
-        help="The figure that orders the leaderboard.  [default: calibration_error]",
+        help="Order the leaderboard by this, such as auroc.  [default: calibration_error]",
     ),
     click.option(
         "--baseline-variant", metavar="NAME", help="The variant that the others are compared with."

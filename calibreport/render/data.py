@@ -26,7 +26,10 @@ def report_json(report: Report) -> str:
         rank_by=report.options.rank_by,
         common=report.options.common,
         findings=list(map(_finding, report.findings)),
-        runs=[identity(run) | asdict(run) for run in report.runs],
+        runs=[
+            identity(run) | _fields(run) | {"slices": list(map(_fields, run.slices))}
+            for run in report.runs
+        ],
         comparisons=[_comparison(pair) for each in benchmarks for pair in each.comparisons],
         benchmarks=[
             {
@@ -61,11 +64,7 @@ def run_records(runs: Iterable[Run]) -> list[Record]:
 
 def part_records(runs: Iterable[Run], part: str) -> list[Record]:
     """One record for each item of a run's `curve`, `thresholds`, `slices` or `examples`."""
-    return [
-        identity(run) | flatten(_labelled_first(item))
-        for run in runs
-        for item in getattr(run, part)
-    ]
+    return [identity(run) | flatten(_fields(item)) for run in runs for item in getattr(run, part)]
 
 
 def change_records(pairs: Iterable[Comparison]) -> list[Record]:
@@ -123,12 +122,14 @@ def identity(run: Run) -> Record:
 
 
 def summary(run: Run) -> Record:
-    return identity(run) | _without(asdict(run), *_NESTED)
+    return identity(run) | _without(_fields(run), *_NESTED)
 
 
-def _labelled_first(item: object) -> Record:
-    record: Record = msgspec.to_builtins(item)
-    return {key: record[key] for key in ("field", "label") if key in record} | record
+def _fields(item: object) -> Record:
+    """With any names first, and each metric as a field."""
+    record: Record = asdict(item) if isinstance(item, msgspec.Struct) else vars(item)
+    names = {key: record[key] for key in ("field", "label") if key in record}
+    return _without(names | record | record.get("measured", {}), "measured")
 
 
 def _finding(finding: Finding) -> Record:

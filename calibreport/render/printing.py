@@ -38,7 +38,7 @@ def printed(report: Report, form: str, *, every_table: bool) -> str:
 
 def _tables(report: Report, every_table: bool) -> Iterator[Table]:
     for benchmark in report.benchmarks:
-        yield tables.brief_leaderboard(benchmark)
+        yield tables.leaderboard(benchmark, brief=True)
         if every_table:
             yield tables.further_metrics(benchmark)
         if every_table or report.options.threshold != THRESHOLDS:

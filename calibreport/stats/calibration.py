@@ -7,9 +7,10 @@ import numpy as np
 
 from calibreport.stats.bins import Bins, equal_count_edges
 from calibreport.stats.proportions import Z95, effective_size
-from calibreport.stats.sample import Integers, Interval, Sample
+from calibreport.stats.resample import TINY, Resampled
+from calibreport.stats.sample import Floats, Integers, Interval, Sample
 
-Verdict = Literal["better", "worse", "indistinguishable"]
+VersusRandom = Literal["better", "worse", "indistinguishable"]
 
 
 def bins_of(sample: Sample) -> Bins:
@@ -25,6 +26,13 @@ def calibration_error(sample: Sample, bins: Bins) -> float:
     """
     excess = bins.totals(sample.levels * sample.count) - bins.totals(sample.right)
     return math.sqrt((excess**2 / bins.totals(sample.count)).sum() / sample.rows)
+
+
+def drawn_calibration_error(drawn: Resampled, bins: Bins) -> Floats:
+    squared = drawn.by_bin(np.subtract, bins) ** 2
+    squared /= np.maximum(drawn.by_bin(lambda *_: 1, bins), TINY)
+    errors: Floats = np.sqrt(squared.sum(axis=1))
+    return errors
 
 
 def random_baseline(accuracy: float, rows: int, edges: Integers) -> float:
@@ -46,7 +54,7 @@ def random_range(baseline: float, questions: int) -> Interval:
     return math.sqrt(max(baseline**2 - half, 0)), math.sqrt(min(baseline**2 + half, 1))
 
 
-def versus_random(error: Interval, random: Interval) -> Verdict:
+def versus_random(error: Interval, random: Interval) -> VersusRandom:
     if error[1] < random[0]:
         return "better"
     return "worse" if error[0] > random[1] else "indistinguishable"

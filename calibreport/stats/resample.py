@@ -6,31 +6,82 @@ together are one small matrix product. Attempts at a question stay in its group,
 that are dealt together are paired.
 """
 
-from collections.abc import Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from calibreport.stats.bins import Bins
-from calibreport.stats.sample import Floats, Integers, Sample
-from calibreport.stats.scores import placements
+from calibreport.stats.sample import Floats, Integers, Sample, Score
 
 DRAWS = 600
 GROUPS = 256
 SEED = 20250416
+TINY = 1e-9
+"""Keeps a division safe in a draw that has no rows of some kind."""
 _CHUNK_ROWS = 2**18
+_WHOLE = np.zeros(1, dtype=int)
 
 
-class Draws(NamedTuple):
-    """Each figure's value in every draw."""
+class Resampled:
+    """A sample whose rows are each in a `group`, with `weights` by draw and group."""
 
-    calibration_error: Floats
-    accuracy: Floats
-    mean_confidence: Floats
-    brier: Floats
-    auroc: Floats
+    def __init__(self, sample: Sample, group: Integers, weights: Floats | None = None) -> None:
+        self.sample, self._group = sample, group
+        self._weights = _weights()[:, : int(group.max()) + 1] if weights is None else weights
+
+    @cached_property
+    def accuracy(self) -> Floats:
+        return self.mean(lambda _, correct: correct)
+
+    def mean(self, score: Score) -> Floats:
+        """Each draw's mean of a score for each answer."""
+        means: Floats = self._weights @ self._by_group(score)[:, 0] / self._rows
+        return means
+
+    def by_bin(self, score: Score, bins: Bins) -> Floats:
+        """[draw, bin]: each bin's part of the mean."""
+        parts: Floats = self._weights @ (self._by_group(score, bins.starts) @ bins.share)
+        parts /= self._rows[:, None]
+        return parts
+
+    @cached_property
+    def _rows(self) -> Floats:
+        return self._weights @ self._by_group(lambda *_: 1)[:, 0]
+
+    def _by_group(self, score: Score, starts: Integers = _WHOLE) -> Floats:
+        """[group, segment]: the score's totals, for segments that begin at these levels."""
+        scores, groups = self.sample.by_cell(score), self._weights.shape[1]
+        levels = len(self.sample.levels)
+        if groups * levels <= self.sample.rows:
+            # With few levels, one pass over the rows serves every score.
+            in_segment = _segment_of_level(levels, starts)[:, None] == np.arange(len(starts))
+            by_segment: Floats = (scores[:, :, None] * in_segment).reshape(2 * levels, -1)
+            return self._counts @ by_segment
+        totals = np.zeros(groups * len(starts))
+        segment = _segment_of_level(levels, starts) if len(starts) > 1 else None
+        for group, level, cell in self._chunks():
+            place = group if segment is None else group * len(starts) + segment[level]
+            totals += np.bincount(place, scores.take(cell), len(totals))
+        return totals.reshape(groups, -1)
+
+    @cached_property
+    def _counts(self) -> Floats:
+        """[group, cell]"""
+        cells = 2 * len(self.sample.levels)
+        counts = np.zeros(self._weights.shape[1] * cells)
+        for group, _, cell in self._chunks():
+            counts += np.bincount(group * cells + cell, minlength=len(counts))
+        return counts.reshape(-1, cells)
+
+    def _chunks(self) -> Iterator[tuple[Integers, Integers, Integers]]:
+        sample = self.sample
+        for start in range(0, sample.rows, _CHUNK_ROWS):
+            part = slice(start, start + _CHUNK_ROWS)
+            level = sample.level[part].astype(np.intp)
+            cell = sample.correct[part] * len(sample.levels) + level
+            yield self._group[part].astype(np.intp), level, cell
 
 
 def deal(samples: Sequence[Sample], questions: Sequence[Integers | None]) -> list[Integers]:
@@ -53,17 +104,15 @@ def deal(samples: Sequence[Sample], questions: Sequence[Integers | None]) -> lis
     return [group if question is None else group[question] for question in questions]
 
 
-def resample(sample: Sample, bins: Bins, group: Integers) -> Draws:
-    groups = int(group.max()) + 1
-    return _evaluate(_weights()[:, :groups], _group_sums(sample, bins, group, groups))
-
-
-def draw_at_size(sample: Sample, bins: Bins, rows: int, rng: np.random.Generator) -> Draws:
-    """Draws of `rows` independent answers, as a multinomial over (segment, outcome) cells."""
-    cell = 2 * _segment_of_level(sample, bins)[sample.level] + sample.correct
-    count = np.bincount(cell)
+def draw_at_size(
+    sample: Sample, starts: Integers, rows: int, rng: np.random.Generator
+) -> Resampled:
+    """Draws of `rows` independent answers, as a multinomial over outcomes and segments of the
+    levels, which begin at `starts`."""
+    group = 2 * _segment_of_level(len(sample.levels), starts)[sample.level] + sample.correct
+    count = np.bincount(group)
     picked = rng.multinomial(rows, count / sample.rows, size=DRAWS)
-    return _evaluate(picked / np.maximum(count, 1), _group_sums(sample, bins, cell, len(count)))
+    return Resampled(sample, group, picked / np.maximum(count, 1))
 
 
 @cache
@@ -102,59 +151,6 @@ def _signatures(sample: Sample, question: Integers | None, size: int) -> NDArray
     return total
 
 
-def _segment_of_level(sample: Sample, bins: Bins) -> Integers:
-    lengths = np.diff(bins.starts, append=len(sample.levels))
-    return np.repeat(np.arange(len(lengths), dtype=np.int16), lengths)
-
-
-class _Sums(NamedTuple):
-    """Totals with a row for each group."""
-
-    rows_by_bin: Floats
-    excess_by_bin: Floats
-    """Confidence minus outcome."""
-    by_outcome: Floats
-    """[group, wrong or right, (rows, confidence, squared gap, AUROC placement)]"""
-
-
-def _group_sums(sample: Sample, bins: Bins, group: Integers, groups: int) -> _Sums:
-    segments = len(bins.starts)
-    segment_of_level = _segment_of_level(sample, bins)
-    if_right, if_wrong = placements(sample, correct=True), placements(sample, correct=False)
-    by_segment = np.zeros((2, groups * segments))
-    by_outcome = np.zeros((4, groups * 2))
-    for start in range(0, sample.rows, _CHUNK_ROWS):
-        part = slice(start, start + _CHUNK_ROWS)
-        level, correct = sample.level[part].astype(np.intp), sample.correct[part]
-        own = group[part].astype(np.intp)
-        confidence = sample.levels[level]
-        excess = confidence - correct
-        placement = np.where(correct, if_right[level], if_wrong[level])
-        _accumulate(by_segment, own * segments + segment_of_level[level], None, excess)
-        _accumulate(by_outcome, own * 2 + correct, None, confidence, excess**2, placement)
-    rows_by_bin, excess_by_bin = by_segment.reshape(2, groups, segments) @ bins.share
-    return _Sums(rows_by_bin, excess_by_bin, by_outcome.T.reshape(groups, 2, 4))
-
-
-def _accumulate(totals: Floats, index: Integers, *columns: Floats | None) -> None:
-    for total, column in zip(totals, columns, strict=True):
-        total += np.bincount(index, column, len(total))
-
-
-def _evaluate(weights: Floats, sums: _Sums) -> Draws:
-    tiny = np.finfo(float).tiny
-    drawn = (weights @ sums.by_outcome.reshape(-1, 8)).T.reshape(2, 4, -1)
-    rows, confidence, squared_gap, _ = drawn.sum(axis=0)
-    excess = weights @ sums.excess_by_bin
-    squared_error = (excess**2 / (weights @ sums.rows_by_bin + tiny)).sum(axis=1) / rows
-    # To first order, AUROC moves by the changes in the two outcomes' mean placements.
-    whole = sums.by_outcome.sum(axis=0)
-    area = whole[1, 3] / (whole[1, 0] + tiny)
-    moves = (drawn[:, 3] - area * drawn[:, 0]) / (drawn[:, 0] + tiny)
-    return Draws(
-        calibration_error=np.sqrt(squared_error),
-        accuracy=drawn[1, 0] / rows,
-        mean_confidence=confidence / rows,
-        brier=squared_gap / rows,
-        auroc=area + moves.sum(axis=0),
-    )
+def _segment_of_level(levels: int, starts: Integers) -> Integers:
+    lengths = np.append(starts[1:], levels) - starts
+    return np.repeat(np.arange(len(starts), dtype=np.int16), lengths)

@@ -1,7 +1,9 @@
 """Scored answers, reduced to the counts that every figure is computed from."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Self
+from functools import cached_property
+from typing import Any, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +12,12 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 Interval = tuple[float, float]
+Item = TypeVar("Item", bound=np.generic)
+Score = Callable[[Floats, Floats], Floats | float]
+"""An answer's score from its confidence and its outcome, 0 or 1. It is given every level as a
+row and both outcomes as a column, and broadcasts."""
 
+_OUTCOMES = np.array([[0.0], [1.0]])
 _FEW_VALUES = 1024
 
 
@@ -20,6 +27,11 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     is_first = np.ones(len(ordered), dtype=bool)
     np.not_equal(ordered[1:], ordered[:-1], out=is_first[1:])
     return ordered if is_first.all() else ordered[is_first]
+
+
+def take(column: NDArray[Item], rows: Flags) -> NDArray[Item]:
+    """The chosen rows, with no copy in the usual case that they all are."""
+    return column if rows.all() else column[rows]
 
 
 def positions(values: NDArray[Any], among: NDArray[Any]) -> Integers:
@@ -70,7 +82,7 @@ class Sample:
     def rows(self) -> int:
         return len(self.level)
 
-    @property
+    @cached_property
     def questions(self) -> int:
         return self.rows if self.question is None else int(self.question.max()) + 1
 
@@ -79,9 +91,32 @@ class Sample:
         return self.levels[self.level]
 
     @property
+    def wrong(self) -> Integers:
+        return self.count - self.right
+
+    @property
+    def rarer_outcomes(self) -> float:
+        """The questions that were right or those that were wrong, whichever are fewer."""
+        return min(self.accuracy, 1 - self.accuracy) * self.questions
+
+    @cached_property
     def accuracy(self) -> float:
         return int(self.right.sum()) / self.rows
 
-    @property
+    @cached_property
     def mean_confidence(self) -> float:
         return float(self.levels @ self.count) / self.rows
+
+    def by_cell(self, score: Score) -> Floats:
+        """[wrong or right, level]"""
+        scores = np.empty((2, len(self.levels)))
+        scores[:] = score(self.levels, _OUTCOMES)
+        return scores
+
+    def mean(self, score: Score) -> float:
+        """
+        >>> Sample.of(np.array([0.75, 0.5]), np.array([True, False])).mean(np.subtract)
+        0.125
+        """
+        if_wrong, if_right = self.by_cell(score)
+        return float(if_wrong @ self.wrong + if_right @ self.right) / self.rows

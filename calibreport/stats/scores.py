@@ -1,33 +1,11 @@
-"""The Brier score and AUROC."""
+"""How well confidence puts right answers above wrong ones."""
 
 import numpy as np
 
-from calibreport.stats.sample import Floats, Sample
-
-
-def brier(sample: Sample) -> float:
-    """mean((confidence − outcome)²), from Brier (1950).
-
-    >>> round(brier(Sample.of(np.array([0.8, 0.6]), np.array([True, False]))), 6)
-    0.2
-    """
-    misses = sample.levels**2 @ (sample.count - sample.right)
-    return float(misses + (1 - sample.levels) ** 2 @ sample.right) / sample.rows
-
-
-def brier_skill(score: float, accuracy: float) -> float | None:
-    """1 − Brier / (a·(1 − a)): above 0 where confidence beats always stating the accuracy a."""
-    return 1 - score / (accuracy * (1 - accuracy)) if 0 < accuracy < 1 else None
-
-
-def placements(sample: Sample, *, correct: bool) -> Floats:
-    """For a right (or wrong) answer at each level, the share of the other kind that it is
-    properly ordered against, with ties counting half (DeLong et al., 1988)."""
-    others = sample.count - sample.right if correct else sample.right
-    below = np.cumsum(others, dtype=float)
-    below -= others / 2
-    below /= max(int(others.sum()), 1)
-    return below if correct else 1 - below
+from calibreport.stats.intervals import FEW_ANSWERS
+from calibreport.stats.proportions import wilson
+from calibreport.stats.resample import TINY, Resampled
+from calibreport.stats.sample import Floats, Integers, Interval, Sample
 
 
 def auroc(sample: Sample) -> float | None:
@@ -38,4 +16,37 @@ def auroc(sample: Sample) -> float | None:
     """
     if not 0 < sample.accuracy < 1:
         return None
-    return float(placements(sample, correct=True) @ sample.right / sample.right.sum())
+    return float(_share_below(sample.wrong) @ sample.right / sample.right.sum())
+
+
+def drawn_auroc(drawn: Resampled) -> Floats:
+    """To first order, AUROC moves with the mean placement of each outcome: the share of the
+    other kind that an answer is properly ordered against (DeLong et al., 1988)."""
+    sample, area = drawn.sample, auroc(drawn.sample) or 0.0
+    right = drawn.mean(lambda _, correct: correct * (_share_below(sample.wrong) - area))
+    wrong = drawn.mean(lambda _, correct: (1 - correct) * (1 - _share_below(sample.right) - area))
+    return (
+        area
+        + right / np.maximum(drawn.accuracy, TINY)
+        + wrong / np.maximum(1 - drawn.accuracy, TINY)
+    )
+
+
+def auroc_interval(estimate: float, draws: Floats, sample: Sample) -> Interval:
+    """Wilson's interval at the size that has the draws' variance, so it stays within 0 and 1."""
+    if len(sample.levels) == 1:
+        return estimate, estimate
+    rarer, variance = sample.rarer_outcomes, float(draws.var())
+    if not 0 < estimate < 1 or variance == 0:
+        return wilson(estimate, rarer)
+    size = estimate * (1 - estimate) / variance
+    # A few answers of the rarer kind understate their own spread. Pure noise has size 3·rarer.
+    return wilson(estimate, min(size, 3 * rarer) if rarer < FEW_ANSWERS else size)
+
+
+def _share_below(per_level: Integers) -> Floats:
+    """The share of these answers that lie below each level, with ties counting half."""
+    below = np.cumsum(per_level, dtype=float)
+    below -= per_level / 2
+    below /= max(int(per_level.sum()), 1)
+    return below

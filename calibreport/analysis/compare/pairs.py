@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from calibreport.analysis.metrics import ACCURACY, COMPARED
+from calibreport.analysis.metrics.differences import differences
 from calibreport.analysis.results import (
     ENOUGH_QUESTIONS,
     Change,
@@ -18,7 +19,7 @@ from calibreport.analysis.results import (
 )
 from calibreport.analysis.selection import among, graded_rows, scored_rows, take
 from calibreport.answers import RIGHT, RunAnswers
-from calibreport.stats.change import Difference, Rows, differences, holm
+from calibreport.stats.change import Difference, Rows, holm
 from calibreport.stats.sample import Flags, Integers, distinct, positions
 
 # Under the 5% promised: the p-values are approximate, and intervals that lie apart also count.

@@ -5,6 +5,7 @@ from calibreport.analysis.metrics import (
     ACCURACY,
     AUROC,
     CALIBRATION_ERROR,
+    MEAN_CONFIDENCE,
     OVERCONFIDENCE,
     Metric,
 )
@@ -17,7 +18,7 @@ MOSTLY_SCORED = 0.9
 HOTTEST_ERROR = 0.8
 NO_SKILL = "† Better than random, but no better than always stating its own accuracy."
 
-_VERDICTS: dict[str, tuple[str, Tone]] = {
+_AGAINST_RANDOM: dict[str, tuple[str, Tone]] = {
     "better": ("Better", "good"),
     "worse": ("Worse", "bad"),
     "indistinguishable": ("No clear difference", "warn"),
@@ -37,6 +38,16 @@ def estimate(figures: Figures, metric: Metric) -> Cell:
     return plain(figures, metric)._replace(detail=metric.span(figures.interval(metric)))
 
 
+def headline(run: Run, metric: Metric, full_bar: float) -> Cell:
+    """As the leaderboard shows it, where a calibration error of `full_bar` fills the cell."""
+    if metric is CALIBRATION_ERROR:
+        cell = estimate(run, metric)
+        return cell._replace(strong=True, bar=(cell.sort or 0) / full_bar) if run.rank else cell
+    if metric is MEAN_CONFIDENCE:
+        return plain(run, metric)._replace(detail=over_or_under(run))
+    return accuracy(run) if metric is ACCURACY else plain(run, metric)
+
+
 def accuracy(run: Run) -> Cell:
     cell = plain(run, ACCURACY)
     if run.scored_accuracy is None or abs(run.scored_accuracy - (run.accuracy or 0)) <= 0.01:
@@ -51,12 +62,12 @@ def over_or_under(run: Run) -> str:
     return f"{OVERCONFIDENCE.number(abs(gap))} {'over' if gap > 0 else 'under'}"
 
 
-def verdict(run: Run) -> Cell:
+def against_random(run: Run) -> Cell:
     if run.versus_random is None or run.random_margin is None:
         if run.scored:
             return Cell("Too few to judge", _only(run), tone="warn")
         return Cell("No confidence" if run.graded else "Nothing graded", tone="faint")
-    word, tone = _VERDICTS[run.versus_random]
+    word, tone = _AGAINST_RANDOM[run.versus_random]
     margin = f"{CALIBRATION_ERROR.number(abs(run.random_margin))} "
     margin += "above" if run.random_margin > 0 else "below"
     return Cell(word + " †" * run.beats_random_without_skill, margin, run.random_margin, tone)

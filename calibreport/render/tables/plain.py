@@ -5,18 +5,19 @@ from calibreport.render.blocks import Table
 
 
 def to_text(table: Table) -> str:
-    """Each cell's detail goes in a narrow column of its own, so that the numbers line up."""
-    columns: list[list[str]] = []
+    """Each cell's detail goes in a column of its own, so that the numbers line up."""
+    from tabulate import tabulate  # It is slow to import, and no other format needs it.
+
+    columns, sides = [], []
     for index, column in enumerate(table.columns):
         cells = [line.cells[index] for line in table.lines]
-        texts = [column.label, *(cell.text for cell in cells)]
-        columns.append(_pad(texts, right=column.kind == "number"))
+        columns.append([column.label, *(cell.text for cell in cells)])
+        sides.append("right" if column.kind == "number" else "left")
         if any(cell.detail for cell in cells):
-            details = ["", *(f"({cell.detail})" if cell.detail else "" for cell in cells)]
-            beside = zip(columns.pop(), _pad(details, right=False), strict=True)
-            columns.append([f"{text} {detail}" for text, detail in beside])
-    lines = ["  ".join(row).rstrip() for row in zip(*columns, strict=True)]
-    return "\n".join([table.title, *lines])
+            columns.append(["", *(cell.detail and f"({cell.detail})" for cell in cells)])
+            sides.append("left")
+    rows = list(zip(*columns, strict=True))
+    return f"{table.title}\n{tabulate(rows, (), 'plain', disable_numparse=True, colalign=sides)}"
 
 
 def to_latex(table: Table) -> str:
@@ -35,8 +36,3 @@ def to_latex(table: Table) -> str:
         r"\end{tabular}",
     ]
     return "\n".join(lines) + "\n"
-
-
-def _pad(texts: list[str], *, right: bool) -> list[str]:
-    width = max(map(len, texts))
-    return [text.rjust(width) if right else text.ljust(width) for text in texts]

@@ -7,6 +7,7 @@ from calibreport.analysis.metrics import (
     ACCURACY,
     AUROC,
     CALIBRATION_ERROR,
+    HEADLINE,
     MEAN_CONFIDENCE,
     RANDOM_BASELINE,
     SECONDARY,
@@ -22,61 +23,37 @@ MOST_COLUMNS = 40
 SHORTEST_FULL_BAR = 0.3
 
 _MODEL = Column("Model", kind="name")
+_RANK = Column("Rank", "The best place that the intervals allow, so close runs tie.")
+_AGAINST_RANDOM = Column("Against random", "Whether the error is clearly below random's.", "text")
+_SCORED = Column("Rows scored", "Rows with both a grade and a confidence, of the rows read.")
+_BRIEF_LABELS = {
+    MEAN_CONFIDENCE.label: "Confidence",
+    CALIBRATION_ERROR.label: "Error",
+    RANDOM_BASELINE.label: "Random",
+    _AGAINST_RANDOM.label: "Verdict",
+    _SCORED.label: "Scored",
+}
 
 
-def leaderboard(benchmark: Benchmark) -> Table:
-    largest = max(SHORTEST_FULL_BAR, *(run.calibration_error or 0 for run in benchmark.runs))
-    columns = [
-        Column("Rank", "The best place that the intervals allow, so close runs tie."),
-        _MODEL,
-        *map(cells.column, (ACCURACY, MEAN_CONFIDENCE, CALIBRATION_ERROR, RANDOM_BASELINE)),
-        Column("Against random", "Whether the error is clearly below its random baseline.", "text"),
-        cells.column(AUROC),
-        Column("Rows scored", "Rows with both a grade and a confidence, of the rows read."),
-    ]
-    lines = []
-    for place, run in enumerate(benchmark.runs):
-        error = cells.estimate(run, CALIBRATION_ERROR)
-        row = [
-            Cell(str(run.rank or ABSENT), sort=place),
-            Cell(run.label),
-            cells.accuracy(run),
-            cells.plain(run, MEAN_CONFIDENCE)._replace(detail=cells.over_or_under(run)),
-            error._replace(strong=True, bar=(error.sort or 0) / largest) if run.rank else error,
-            cells.plain(run, RANDOM_BASELINE),
-            cells.verdict(run),
-            cells.plain(run, AUROC),
-            cells.coverage(run),
-        ]
-        lines.append(Line(row, run.model))
-    return Table(benchmark.label, columns, lines)
-
-
-def brief_leaderboard(benchmark: Benchmark) -> Table:
-    """Narrow enough for a terminal."""
-    table = leaderboard(benchmark)
-    labels = (
-        "Rank",
-        "Model",
-        "Accuracy",
-        "Confidence",
-        "Error",
-        "Random",
-        "Verdict",
-        "AUROC",
-        "Scored",
-    )
-    lines = [
-        Line(
-            [
-                cell if label in ("Accuracy", "Error") else Cell(cell.text)
-                for label, cell in zip(labels, line.cells, strict=True)
-            ]
-        )
-        for line in table.lines
-    ]
-    columns = [old._replace(label=new) for old, new in zip(table.columns, labels, strict=True)]
-    return Table(table.title, columns, lines)
+def leaderboard(benchmark: Benchmark, *, brief: bool = False) -> Table:
+    """If `brief`, it is narrow enough for a terminal."""
+    runs, labels = benchmark.runs, _BRIEF_LABELS if brief else {}
+    largest = max(SHORTEST_FULL_BAR, *(run.calibration_error or 0 for run in runs))
+    columns = {
+        _RANK: [Cell(str(run.rank or ABSENT), sort=place) for place, run in enumerate(runs)],
+        _MODEL: [Cell(run.label) for run in runs],
+    }
+    for metric in HEADLINE:
+        columns[cells.column(metric)] = [cells.headline(run, metric, largest) for run in runs]
+        if metric is RANDOM_BASELINE:
+            columns[_AGAINST_RANDOM] = list(map(cells.against_random, runs))
+    columns[_SCORED] = list(map(cells.coverage, runs))
+    for column, own in columns.items():
+        if brief and column.label not in (ACCURACY.label, CALIBRATION_ERROR.label):
+            columns[column] = [Cell(cell.text) for cell in own]
+    lines = [Line(row, run.model) for run, *row in zip(runs, *columns.values(), strict=True)]
+    headers = [each._replace(label=labels.get(each.label, each.label)) for each in columns]
+    return Table(benchmark.label, headers, lines)
 
 
 def further_metrics(benchmark: Benchmark) -> Table:

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 from sklearn.metrics import roc_auc_score
 
-from calibreport.stats.change import Rows, differences
+from calibreport.analysis.metrics.differences import differences
+from calibreport.stats.change import Rows
 from tests.simulated import MODELS, measured, stated
 
 INTERVALS = ["accuracy", "mean_confidence", "calibration_error", "brier", "auroc", "overconfidence"]

@@ -5,13 +5,9 @@ import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binom, binomtest
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
-from calibreport.stats.change import holm
-from calibreport.stats.hle import hle_figures
-from calibreport.stats.proportions import binomial_tail, wald, wilson
-from calibreport.stats.ranks import ranks
+from calibreport.stats.proportions import wald
 from tests.simulated import MODELS, measured
 
 confidences = st.sampled_from([0, 0.3, 0.6, 0.7, 0.95, 1]) | st.integers(0, 1000).map(
@@ -118,28 +114,6 @@ def test_the_noise_floor_is_what_a_calibrated_model_scores(confidence):
     assert mean == pytest.approx(runs[0].noise_floor, rel=0.08)
 
 
-def test_the_hle_figure_keeps_the_scripts_quirks():
-    confidence = np.repeat([0.2, 0.6, 1.0], [100, 100, 150])
-    wrong = np.zeros(350, dtype=bool)
-    # The 150 most confident rows are left out, yet the sum is divided by all 350.
-    expected = np.sqrt((100 * 0.2**2 + 100 * 0.6**2) / 350)
-    assert hle_figures(confidence, wrong)[0] == pytest.approx(expected)
-    unstated = np.where(confidence == 0.2, np.nan, confidence)
-    assert hle_figures(unstated, wrong)[0] == pytest.approx(np.sqrt((36 + 100) / 350))
-    assert hle_figures(confidence[:199], wrong[:199]) is None
-
-
-@pytest.mark.parametrize("levels", [1, 3, 12, 10**9])
-def test_the_hle_figure_is_the_scripts_root_mean_square_over_tie_orders(levels):
-    rng = np.random.default_rng(levels)
-    confidence = np.ceil(rng.random(640) * levels) / levels * 0.9
-    correct = rng.random(640) < confidence
-    orders = np.argsort(confidence + 1e-12 * rng.random((4000, 640)))
-    gaps = (confidence - correct)[orders[:, :500]].reshape(-1, 5, 100).mean(axis=2)
-    expected = np.sqrt((gaps**2).sum(axis=1).mean() * 100 / 640)
-    assert hle_figures(confidence, correct)[0] == pytest.approx(expected, rel=0.015)
-
-
 def test_the_share_answered_counts_the_questions_that_had_no_confidence():
     run = measured(np.where(np.arange(1000) < 408, 0.9, np.nan), np.arange(1000) < 300)
     assert [step.share for step in run.thresholds] == [0.408, 0.408, 0.408, 0]
@@ -157,27 +131,8 @@ def test_verdicts_and_skill():
     assert measured(np.ones(30), np.zeros(30, dtype=bool)).versus_random == "worse"
 
 
-@given(st.integers(1, 400), st.floats(0, 1))
-def test_proportions_agree_with_scipy(trials, share):
-    right = round(share * trials)
-    expected = binomtest(right, trials).proportion_ci(method="wilson")
-    assert wilson(right / trials, trials) == pytest.approx(tuple(expected), abs=1e-9)
-    assert binomial_tail(right, trials, 0.3) == pytest.approx(binom.sf(right - 1, trials, 0.3))
-
-
 def test_wald_bars_are_drawn_when_asked_for():
     assert wald(0.5, 100) == pytest.approx((0.402, 0.598), abs=1e-4)
     sure = np.ones(50), np.ones(50, dtype=bool)
     assert measured(*sure, error_bars="wald").curve[0].accuracy_interval == (1, 1)
     assert measured(*sure).curve[0].accuracy_interval[0] == pytest.approx(0.9287, abs=1e-4)
-
-
-def test_a_thin_run_is_never_ranked_ahead_of_a_better_estimate():
-    estimate, low, high = np.array([[1, 0.9, 1.1], [2, 1.9, 2.1], [3, 0, 9], [2, 0, 9]]).T
-    assert ranks(estimate, low, high).tolist() == [1, 2, 2, 1]
-
-
-def test_holm_steps_down_and_stops_at_the_first_failure():
-    assert holm([0.04, 0.01, 0.02], 0.05) == [True, True, True]
-    assert holm([0.04, 0.01, 0.03], 0.05) == [False, True, False]
-    assert holm([0.02, 0.02, 0.02], 0.05) == [False, False, False]
