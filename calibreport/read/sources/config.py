@@ -113,7 +113,7 @@ def _presentation(table: Mapping[str, Any], folder: Path) -> Presentation:
 
 
 def _facts(model: str, given: object) -> ModelFacts:
-    place, facts = f"models.{quoted(model)}", {}
+    place, facts = f"models.{quoted(model)}", dict[str, Any]()
     for spelling, value in _expect(given, dict, place).items():
         key = spelling.replace("organization", "organisation")
         if isinstance(value, dict):
