@@ -1,9 +1,8 @@
 """Write any results as small native JSONL, with no question or reply text."""
 
-import hashlib
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -11,13 +10,14 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from calibreport.answers import RunName
+from calibreport.answers import Answers
+from calibreport.api.converted import check_nothing_is_lost, file_names
 from calibreport.errors import InputError
-from calibreport.folder import CONVERSION_MANIFEST, write_files
+from calibreport.folder import CONVERSION_MANIFEST, updating
 from calibreport.parallel.workers import Workers
-from calibreport.read.load import PathLike, Reading, Results
+from calibreport.read.load import PathLike, Reading, Results, read_answers
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
-from calibreport.read.mapping.roles import NAMES, matches
+from calibreport.read.mapping.roles import KEPT, NAMES, matches, role_of
 from calibreport.read.revisit import revisit
 from calibreport.read.runs.assembly import NO_FILE, Run
 from calibreport.read.runs.naming import stretches
@@ -26,10 +26,9 @@ from calibreport.read.scan import Array
 from calibreport.read.schedule import collector_paused
 from calibreport.read.values.cells import publishable_id
 from calibreport.read.values.grades import PRESUMED_WRONG
-from calibreport.text import as_text, clean, did_you_mean, encodable, quoted
+from calibreport.text import as_text, clean, did_you_mean, encodable, listed, quoted
 
 _GRADES = np.array([None, True, False, "not_attempted", PRESUMED_WRONG], object)
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _BATCH_ROWS = 50_000
 
 
@@ -58,44 +57,52 @@ def convert_files(
     """Write one file for each run under `output`, and give their paths.
 
     Only native fields and those in `keep` are written. Without `force`, a file is
-    replaced only if an earlier conversion wrote it and it has not been edited since.
+    replaced only if an earlier conversion wrote it, it has not been edited since, and the new
+    one holds all of its questions.
     """
-    folder, keep = Path(output), [keep] if isinstance(keep, str) else list(keep)
+    folder, keep = Path(output), list(dict.fromkeys([keep] if isinstance(keep, str) else keep))
     if native := [name for name in keep if name in NAMES and name != "response"]:
         raise InputError(f"--keep {quoted(native[0])}: this field is always written.")
     with Workers() as workers:
         reading = Reading(source, options, workers=workers)
     reading.raise_faults()
     runs = reading.assembly.runs
-    names = _file_names([run.name for run in runs])
     inputs = {file.path.resolve() for file in reading.files}
-    for path in (folder / name for name in names):
-        if path.resolve() in inputs:
-            raise InputError(f"{clean(str(path))} is one of the inputs. Choose another -o.")
     with collector_paused():
         cells = _Cells(reading, keep)
-        files = {name: _lines(run, cells) for name, run in zip(names, runs, strict=True)}
-        write_files(folder, files, CONVERSION_MANIFEST, prune=False, force=force)
+        with updating(folder, CONVERSION_MANIFEST) as update:
+            names = file_names([run.name for run in runs], folder)
+            for name, run in zip(names, runs, strict=True):
+                if (path := folder / name).resolve() in inputs:
+                    raise InputError(f"{clean(str(path))} is one of the inputs. Choose another -o.")
+                update.stage(name, _lines(run, cells))
+            if keep:
+                _check_reads_alike([update.staging / name for name in names], reading, keep)
+            if not force:
+                update.check_clear()
+                check_nothing_is_lost(update)
+            update.commit(prune=False)
     return [folder / name for name in names]
 
 
-def _safe(name: str) -> str:
-    safe = re.sub(r"[^A-Za-z0-9._+-]+", "_", name)[:80].strip("._-") or "run"
-    return f"_{safe}" if _RESERVED.fullmatch(safe) else safe
+def _check_reads_alike(files: list[Path], source: Reading, keep: list[str]) -> None:
+    """A harness's own fields, if they are kept, can make a file pass for that harness's."""
+    with suppress(InputError):
+        if _essence(read_answers(files)) == _essence(source.answers()):
+            return
+    raise InputError(
+        f"With --keep {listed(keep)}, the output would not be read as its source is. "
+        "Keep only the fields that you slice by."
+    )
 
 
-def _file_names(runs: Sequence[RunName]) -> list[str]:
-    """A path for each run that depends on that run alone, unless two differ only in case."""
-    names, taken = [], set()
-    for run in runs:
-        parts = [run.benchmark, run.model, *filter(None, [run.variant])]
-        name = f"{_safe(run.benchmark)}/{'--'.join(map(_safe, parts[1:]))}"
-        is_lossy = any(_safe(part) != part.replace("/", "_") for part in parts)
-        if is_lossy or name.lower() in taken:
-            name += "-" + hashlib.sha256(repr(run).encode()).hexdigest()[:8]
-        taken.add(name.lower())
-        names.append(f"{name}.jsonl")
-    return names
+def _essence(answers: Answers) -> list[object]:
+    """All that the figures depend on."""
+    return [
+        (run.name, *(array.tobytes() for array in (run.grade, run.question, confidence)))
+        for run in answers.runs
+        for confidence in [np.nan_to_num(run.confidence, nan=-1)]
+    ]
 
 
 class _Cells:
@@ -163,8 +170,13 @@ def _lines(run: Run, cells: _Cells) -> Iterator[bytes]:
     recorded = table.get("recorded", table["confidence"])
     if (differs := ~np.isnan(recorded) & (recorded != table["confidence"])).any():
         columns["recorded_confidence"] = np.where(differs, recorded, np.nan)
-    for name in cells.keep:
-        columns[name] = np.fromiter(map(_as_json, cells.of(run, name)), object, size)
+    kept = {n: np.fromiter(map(_as_json, cells.of(run, n)), object, size) for n in cells.keep}
+    # At the top level, a field such as `response` or `epoch` would be given a role.
+    apart = {name: kept.pop(name) for name in cells.keep if name == KEPT or role_of(name)[0]}
+    columns |= kept
+    if apart:
+        objects = map(dict, map(zip, repeat(apart), zip(*apart.values(), strict=True)))
+        columns[KEPT] = np.fromiter(objects, object, size)
     names = {role: name for role, name in run.name._asdict().items() if name}
     keys, encoder = [*names, *columns], msgspec.json.Encoder(enc_hook=str)
     for start in range(0, size, _BATCH_ROWS):

@@ -1,0 +1,152 @@
+"""A folder of converted runs: which file is whose, and what a new file must not lose."""
+
+import hashlib
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from calibreport.answers import RunName
+from calibreport.errors import InputError
+from calibreport.folder import Update
+from calibreport.read.mapping.roles import KEPT, NAMES
+from calibreport.read.values.cells import ROW_KEYS, question_keys
+from calibreport.read.values.grades import PRESUMED_WRONG
+from calibreport.text import clean, counted, listed
+
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+_NO_ATTEMPT = -1
+
+
+def file_names(runs: Sequence[RunName], folder: Path) -> list[str]:
+    """A relative path for each run: the one it has in `folder`, or one that no other run has.
+
+    Paths that differ only in case count as one, since the folder may be checked out anywhere.
+    """
+    present: dict[str, list[str]] = {}
+    for path in sorted(folder.glob("*/*.jsonl")):
+        name = path.relative_to(folder).as_posix()
+        present.setdefault(name.lower(), []).append(name)
+    names, taken = [], set()
+    for run in runs:
+        plain, marked = _choices(run)
+        holders = {
+            name: _run_in(folder / name)
+            for choice in (plain, marked)
+            for name in present.get(choice.lower(), [])
+        }
+        own = [name for name, holder in holders.items() if holder == run]
+        is_taken = plain.lower() in taken or any(
+            holders[name] or name != plain for name in present.get(plain.lower(), [])
+        )
+        names.append(own[0] if own else marked if is_taken else plain)
+        taken.add(names[-1].lower())
+    return names
+
+
+def check_nothing_is_lost(update: Update) -> None:
+    """Refuse if a staged file holds less than the one that it would replace."""
+    losses = [
+        f"{clean(str(update.folder / name))} would lose {loss}."
+        for name in update.changed()
+        if (loss := _Rows(update.folder / name).missing_from(_Rows(update.staging / name)))
+    ]
+    if losses:
+        more = [f"So would {counted(len(losses) - 5, 'more file')}."] if losses[5:] else []
+        fix = (
+            "Convert the earlier results together with these, name this run apart with "
+            "--set variant=NAME or --set benchmark=NAME, or replace it with --force."
+        )
+        raise InputError("\n".join([*losses[:5], *more, fix]))
+
+
+def _choices(run: RunName) -> tuple[str, str]:
+    """The run's usual path, and the one that marks it off from runs with a similar name."""
+    parts = [run.benchmark, run.model, *filter(None, [run.variant])]
+    stem = f"{_safe(run.benchmark)}/{'--'.join(map(_safe, parts[1:]))}"
+    marked = f"{stem}-{hashlib.sha256(repr(run).encode()).hexdigest()[:8]}.jsonl"
+    is_lossy = any(_safe(part) != part.replace("/", "_") for part in parts)
+    return marked if is_lossy else f"{stem}.jsonl", marked
+
+
+def _safe(name: str) -> str:
+    safe = re.sub(r"[^A-Za-z0-9._+-]+", "_", name)[:80].strip("._-") or "run"
+    return f"_{safe}" if _RESERVED.fullmatch(safe) else safe
+
+
+def _first_row(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            return msgspec.json.decode(file.readline(), type=dict[str, Any])
+    except (OSError, ValueError, RecursionError):
+        return {}
+
+
+def _run_in(path: Path) -> RunName | None:
+    row = _first_row(path)
+    if "model" in row and "benchmark" in row:
+        return RunName(row["model"], row["benchmark"], row.get("variant"))
+    return None
+
+
+class _Row(msgspec.Struct, gc=False):
+    id: int | str
+    correct: bool | str | None
+    confidence: float | None
+    attempt: int | None = None
+
+
+class _Rows:
+    """A file that `convert` wrote."""
+
+    def __init__(self, path: Path) -> None:
+        first = _first_row(path)
+        nested = first.pop(KEPT) if isinstance(first.get(KEPT), dict) else {}
+        self.kept = {*first, *nested} - (NAMES.keys() - {"response"})
+        self.rows = msgspec.json.Decoder(_Row).decode_lines(path.read_bytes())
+        self.questions = question_keys([row.id for row in self.rows])
+        self.attempts = np.array(
+            [_NO_ATTEMPT if row.attempt is None else row.attempt for row in self.rows]
+        )
+        self.is_graded = np.array([row.correct not in (None, PRESUMED_WRONG) for row in self.rows])
+        self.has_id = self.questions >= ROW_KEYS
+
+    def missing_from(self, new: "_Rows") -> str | None:
+        """The first kind of thing that this file has and `new` lacks, in words."""
+        questions = np.unique(self.questions[self.has_id])
+        if lost := len(np.setdiff1d(questions, new.questions)):
+            return f"{lost:,} of its {counted(len(questions), 'question')}"
+        if lost := (self._answers(self.has_id, new) - new._answers(new.has_id, self)).total():
+            return counted(lost, "attempt")
+        graded = self._answers(self.has_id & self.is_graded, new)
+        if lost := (graded - new._answers(new.is_graded, self)).total():
+            return f"the grades of {counted(lost, 'answer')}"
+        # Rows with no id are known only by what they say.
+        if lost := (
+            self._values(self.is_graded & ~self.has_id) - new._values(new.is_graded)
+        ).total():
+            return f"{counted(lost, 'answer')} with no id, whose like the new rows lack"
+        if (lost := self._stated() - new._stated()) > 0:
+            return f"the confidences of {counted(lost, 'answer')}"
+        if fields := sorted(self.kept - new.kept):
+            return f"what --keep gave it: {listed(fields)}"
+        return None
+
+    def _answers(self, mask: NDArray[np.bool_], other: "_Rows") -> Counter[tuple[int, int]]:
+        """Questions and attempts. A row with no attempt is the first, which may be 0 or 1."""
+        first = 0 if (self.attempts == 0).any() or (other.attempts == 0).any() else 1
+        attempts = np.where(self.attempts == _NO_ATTEMPT, first, self.attempts)
+        return Counter(zip(self.questions[mask].tolist(), attempts[mask].tolist(), strict=True))
+
+    def _values(self, mask: NDArray[np.bool_]) -> Counter[tuple[object, object]]:
+        rows: Iterable[_Row] = (self.rows[n] for n in np.flatnonzero(mask))
+        return Counter((row.correct, row.confidence) for row in rows)
+
+    def _stated(self) -> int:
+        """Rows with a confidence, or that need none because the model declined."""
+        return sum(r.confidence is not None or r.correct == "not_attempted" for r in self.rows)
