@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -63,6 +63,23 @@ def check_nothing_is_lost(update: Update) -> None:
             "--set variant=NAME or --set benchmark=NAME, or replace it with --force."
         )
         raise InputError("\n".join([*losses[:5], *more, fix]))
+
+
+def record_origins(update: Update, origins: Mapping[str, str], *, force: bool) -> None:
+    """Note each staged file's origin, which is empty unless its run's name is a stand-in.
+
+    /a/final and /b/final are both shown as "final", and must not replace each other.
+    """
+    for name, origin in origins.items():
+        earlier = update.origins.pop(name, origin)
+        if earlier != origin and (update.folder / name).exists() and not force:
+            raise InputError(
+                f"{clean(str(update.folder / name))} holds another run, whose path or address "
+                "ends like this one's. Name this run with --set model=NAME, or replace that one "
+                "with --force."
+            )
+        if origin:
+            update.origins[name] = origin
 
 
 def _choices(run: RunName) -> tuple[str, str]:

@@ -1,7 +1,9 @@
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from calibreport.errors import InputError
-from calibreport.read.runs.privacy import public_names
+from calibreport.read.runs.privacy import public_field, public_name, public_names
 
 ANSWER = {"correct": True, "confidence": 80}
 
@@ -11,8 +13,8 @@ ANSWER = {"correct": True, "confidence": 80}
     [
         (["/home/me/ckpt-900"], ["ckpt-900"]),
         (["hf//home/me/model/", r"C:\Users\me\other"], ["model", "other"]),
-        (["/home/me/a/last", "/home/me/b/last"], ["a/last", "b/last"]),
-        (["/home/me/gpt", "gpt"], ["me/gpt", "gpt"]),
+        (["/home/me", "/srv/a b/My Model"], ["~", "My Model"]),
+        ([r"\\server\share\m", "s3://bucket/team/n", "../me/o"], ["m", "n", "o"]),
         (["file:///home/me/provider.py"], ["provider.py"]),
         (["https://me:pw@api.example/v1?key=SECRET"], ["api.example/v1"]),
         (
@@ -24,6 +26,106 @@ ANSWER = {"correct": True, "confidence": 80}
 def test_paths_and_urls_are_cut_down(read, write_rows, names, shown):
     answers = read(write_rows("in.jsonl", [ANSWER | {"model": name} for name in names]))
     assert {run.name.model for run in answers.runs} == set(shown)
+
+
+# Made up, and put together here so that no scanner takes this file for a leak.
+TAIL = "Zq7PRIVATE0x9Yw3Kd8Lm2Np"
+PRIVATE = [
+    *("/srv/PRIVATE/ckpt", "/home/PRIVATE", "/Users/PRIVATE/", "~/PRIVATE/ckpt", "~PRIVATE/ckpt"),
+    *("./PRIVATE/ckpt", "../PRIVATE/ckpt", "$HOME/PRIVATE/ckpt", r"%APPDATA%\PRIVATE\ckpt"),
+    *(r"C:\Users\PRIVATE\ckpt", r"C:\Users\Jo PRIVATE", "d:/PRIVATE/ckpt", r"a\PRIVATE\ckpt"),
+    *(r"C:\Program Files (x86)\O'PRIVATE\ckpt", r"C:\\PRIVATE\\ckpt", r"\\?\C:\PRIVATE\ckpt"),
+    *(r"\\PRIVATE\share\ckpt", "//PRIVATE/share/ckpt", "/srv/My PRIVATE/lr=0.1/ckpt/"),
+    *("file:///PRIVATE/a.py", "s3://PRIVATE/run/ckpt", "ssh://me:PRIVATE@host/PRIVATE/ckpt"),
+    *("openai-api/local//PRIVATE/me/tuned", "hf/../PRIVATE/ckpt", "vllm//PRIVATE/a:/PRIVATE/b"),
+    *("hf/home/PRIVATE/ckpt", "__srv__PRIVATE__ckpt", "%2Fsrv%2FPRIVATE%2Fckpt"),
+    *("pretrained=runs/PRIVATE/ckpt", "me@host:/PRIVATE/ckpt", "/données/PRIVATE/模型"),
+    *("https://PRIVATE:PRIVATE@example.org/v1", "https://me:PRIVATE/@,PRIVATE@example.org/v1"),
+    *("https://PRIVATE@example.org", "me:PRIVATE@example.org/v1", "me:PRIVATE@10.0.0.1"),
+    *("http://example.org/?code=PRIVATE#PRIVATE", "example.org/v1?c=PRIVATE"),
+    *(f"https://example.org/{TAIL}/v1", "https://me:PRIVATE…0123abcd"),
+    *("token=PRIVATE", "HF_TOKEN=PRIVATE", "apiKey = PRIVATE", "key=PRIVATE", "pwd=PRIVATE"),
+    *("--api-key PRIVATE", "password='a PRIVATE'", '{"api_key": "PRIVATE"}', "x-api-key: PRIVATE"),
+    *("aws_secret_access_key=a/PRIVATE+b", "token:PRIVATE1", "answer key token=PRIVATE"),
+    *("Bearer PRIVATE", "Authorization: Basic PRIVATE==", "Authorization=Bearer PRIVATE"),
+    *(prefix + TAIL for prefix in ("sk-", "sk-ant-api03-", "hf_", "ghp_", "gsk_", "xai-", "AIza")),
+    *("AKIA" + "PRIVATE012345678", f"eyJ{TAIL}.{TAIL}.PRIVATE", "sk-proj-" + "PRIVATE"),
+]
+SETTINGS = ["{}", "m ({})", "m @ {}", "hf (dtype=auto,x={},n=1)", "m:{}", "['{}', 'b']", "a|{} b"]
+ORDINARY = [
+    *("openai/gpt-4.1:free", "accounts/fireworks/models/llama-v3p1-8b", "hf.co/org/m:Q4_K_M"),
+    *("vertex:claude-3-5-sonnet@20240620", "@cf/meta/llama-3-8b", "us.anthropic.claude-v2:0"),
+    *("ft:gpt-4o:org::AbC123xY", "arn:aws:bedrock:us-east-1::foundation-model/m", "pass@1"),
+    *("hf (pretrained=org/m,tokenizer=org/t,max_tokens=5,add_bos_token=True,eos_token=</s>)",),
+    *(
+        "pplx-70b-online",
+        "xai-grok-2",
+        "hf_llama3",
+        "sk-kogpt2",
+        "task-oriented2",
+        "risk-adjusted1",
+    ),
+    *("Qwen3 /no_think", "w/ tools", "A / B / C", "yes/no/maybe", "1/2/2025", "org__model"),
+    *("per-token: mean", "secret:7b", "answer key shown", "Basic algebra", "monkey=1", "C: drive"),
+    *("two-pass decoding", "pass=2", "use_auth_token=True", "__init__", "home/garden", "Why?"),
+    *(
+        "few-shot/stated",
+        "t=0.7,top_p=0.9",
+        "~70B",
+        "$5/1M tokens",
+        "模型/七",
+        "50%/50%",
+        "C#/.NET",
+    ),
+]
+
+
+@pytest.mark.parametrize("private", PRIVATE)
+def test_nothing_private_is_shown_wherever_it_sits(private):
+    for name in (setting.format(private) for setting in SETTINGS):
+        if "…" in private and not name.endswith(private):
+            continue  # Only a name's end is ever cut short.
+        shown = public_name(name)
+        assert "PRIVATE" not in shown + public_field(name), name
+        assert public_name(shown) == shown, "converted rows must keep their names"
+
+
+def test_ordinary_names_stay_as_they_are():
+    assert public_names(ORDINARY) == {}
+
+
+def test_what_is_not_private_stays_readable():
+    name = "hf (pretrained=/srv/team/ckpt-500,token=abc,tokenizer=org/t) @ https://a:b@x.org/v1?k=1"
+    assert public_name(name)[:-9] == "hf (pretrained=ckpt-500,token=…,tokenizer=org/t) @ x.org/v1"
+
+
+def test_a_stand_in_outlasts_a_new_key_and_new_neighbours():
+    name = "hf (pretrained=/srv/{}/final,token={})".format
+    base, head = (
+        public_names([name("a", "old")]),
+        public_names([name("a", "new"), name("b", "new")]),
+    )
+    assert base[name("a", "old")] == head[name("a", "new")] != head[name("b", "new")]
+
+
+def test_paths_with_one_ending_differ_by_a_checksum_and_not_by_their_folders():
+    paths = ["/home/PRIVATE1/last", "/home/PRIVATE2/last"]
+    shown = public_names(paths)
+    assert [name[:-8] for name in set(shown.values())] == ["last "] * 2
+    assert public_names([*paths, "last", "/srv/x/last"]).items() >= shown.items()
+
+
+@given(
+    st.lists(st.lists(st.sampled_from([*PRIVATE, *ORDINARY, " ", "m"]), max_size=3).map("".join))
+)
+def test_distinct_names_stay_distinct(names):
+    shown = public_names(names)
+    assert len({shown.get(name, name) for name in names}) == len(set(names))
+
+
+def test_every_part_of_a_runs_name_is_covered(read, write_rows):
+    names = {"model": "m (key=PRIVATE)", "benchmark": "/PRIVATE/b", "variant": "p=~/PRIVATE/p.txt"}
+    assert "PRIVATE" not in repr(read(write_rows("m.jsonl", [ANSWER | names])))
 
 
 def test_urls_that_differ_only_in_their_secrets_stay_apart():
