@@ -154,7 +154,7 @@ def test_whether_confidence_follows_difficulty(rng):
     }
     assert report.overview[0].difficulty.confidence_drop == pytest.approx(0.6)
     assert "aware is less confident on its hardest benchmark" in texts(report)
-    assert "; blind is not." in texts(report)
+    assert "; for blind there is no clear drop." in texts(report)
     assert "aware has the lowest calibration error" in texts(report)
 
 

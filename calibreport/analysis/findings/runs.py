@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 
+from calibreport.analysis.findings.caveats import OnShared, winner_caveat
+from calibreport.analysis.findings.chance import plausible
 from calibreport.analysis.metrics import (
     AUROC,
     CALIBRATION_ERROR,
@@ -24,7 +26,8 @@ Share = Callable[[Sequence[Run]], str]
 """Words for some of the runs, such as "3 of 4 models"."""
 
 
-def run_findings(runs: Sequence[Run]) -> list[Finding]:
+def run_findings(runs: Sequence[Run], among: int, shared: OnShared) -> list[Finding]:
+    """`among` counts all runs of the report, any of which could have been the striking one."""
     solid = [run for run in runs if run.has_enough_scored]
     if not solid:
         return []
@@ -38,10 +41,10 @@ def run_findings(runs: Sequence[Run]) -> list[Finding]:
 
     found = (
         _against_random(solid, share),
-        _lowest_error(solid),
-        _overconfident(solid, share),
-        _underconfident(solid, share),
-        _separation(solid),
+        _lowest_error(solid, among, shared),
+        _overconfident(solid, share, among),
+        _underconfident(solid, share, among),
+        _separation(solid, among, shared),
     )
     return list(filter(None, found))
 
@@ -70,21 +73,21 @@ def _against_random(runs: Sequence[Run], share: Share) -> Finding | None:
     return Finding("worse_than_random", text, weight=_margin(worse[0]))
 
 
-def _lowest_error(runs: Sequence[Run]) -> Finding:
-    best, rivals = _best(runs, CALIBRATION_ERROR)
+def _lowest_error(runs: Sequence[Run], among: int, shared: OnShared) -> Finding:
+    best, rivals, caveat = _best(runs, CALIBRATION_ERROR, shared)
     error, interval = best.known(CALIBRATION_ERROR)
     has = "a calibration error of" if len(runs) == 1 else "the lowest calibration error,"
     text = f"{best.label} has {has} {with_interval(error, interval)}"
-    if best.auroc_interval and best.auroc_interval[1] < WEAK_AUROC:
-        text += _why_uninformative(best, stands_out=len(runs) > 1 and not rivals)
+    if best.auroc is not None and plausible(best, AUROC, among)[1] < WEAK_AUROC:
+        text += _why_uninformative(best, among, stands_out=len(runs) > 1 and not rivals)
         tie = f"; {too_close(rivals)} on error" if rivals else ""
-        return Finding("uninformative", text + tie, weight=error)
+        return Finding("uninformative", text + tie, weight=error, caveat=caveat)
     if len(runs) == 1:
         ending = ", which chance alone could explain" if interval[0] == 0 else ""
         return Finding("lowest_error", text + ending, weight=-error)
     text += f", but {too_close(rivals)}" if rivals else ", clearly ahead of the rest"
     kind = "lowest_error" if rivals else "clear_lowest_error"
-    return Finding(kind, text + _better_separator(best, runs), weight=-error)
+    return Finding(kind, text + _better_separator(best, runs), weight=-error, caveat=caveat)
 
 
 def _better_separator(run: Run, runs: Sequence[Run]) -> str:
@@ -92,16 +95,16 @@ def _better_separator(run: Run, runs: Sequence[Run]) -> str:
     if run.auroc_interval is None:
         return ""
     other = max(runs, key=lambda each: (each.auroc_interval or (0, 0))[0])
-    if other.known(AUROC)[1][0] <= run.auroc_interval[1] + NOTABLE_GAP:
+    if plausible(other, AUROC, len(runs))[0] <= run.auroc_interval[1] + NOTABLE_GAP:
         return ""
     figures = f"AUROC {other.auroc:.2f} against {run.auroc:.2f}"
     return f"; {other.label} is better at telling right from wrong ({figures})"
 
 
-def _why_uninformative(run: Run, *, stands_out: bool) -> str:
+def _why_uninformative(run: Run, among: int, *, stands_out: bool) -> str:
     if run.auroc_interval == (0.5, 0.5):
         return ", but it always states the same confidence, which cannot tell right from wrong"
-    backwards = run.known(AUROC)[1][1] < 0.45
+    backwards = plausible(run, AUROC, among)[1] < 0.45
     trend = "falls as confidence rises" if backwards else "hardly rises with confidence"
     even = sum(abs(share - 0.1) for share in run.histogram) / 2 <= EVEN_SPREAD
     reason = (
@@ -112,57 +115,66 @@ def _why_uninformative(run: Run, *, stands_out: bool) -> str:
     return f", {reason}: accuracy {trend} (AUROC {run.auroc:.2f})"
 
 
-def _overconfident(runs: Sequence[Run], share: Share) -> Finding | None:
-    found = _off_by(runs, 1)
+def _overconfident(runs: Sequence[Run], share: Share, among: int) -> Finding | None:
+    found = _off_by(runs, 1, among)
     if not found:
         return None
     worst = found[0]
     text = f"{worst.label} is overconfident: it {_says(worst)}"
     if len(found) > 1:
-        text = f"{share(found)} are overconfident; {worst.label} {_says(worst)}"
+        text = f"{share(found)} are clearly overconfident; {worst.label} {_says(worst)}"
     return Finding("overconfident", text, weight=worst.known(OVERCONFIDENCE)[1][0])
 
 
-def _underconfident(runs: Sequence[Run], share: Share) -> Finding | None:
-    found = _off_by(runs, -1)
+def _underconfident(runs: Sequence[Run], share: Share, among: int) -> Finding | None:
+    found = _off_by(runs, -1, among)
     if not found:
         return None
     text = f"{found[0].label} is underconfident: it {_says(found[0])}"
     if len(found) > 1:
         details = _each(found, lambda run: run.says_and_scores)
-        text = f"{share(found)} are underconfident: {details}"
+        text = f"{share(found)} are clearly underconfident: {details}"
     return Finding("underconfident", text, weight=-found[0].known(OVERCONFIDENCE)[1][1])
 
 
-def _separation(runs: Sequence[Run]) -> Finding | None:
+def _separation(runs: Sequence[Run], among: int, shared: OnShared) -> Finding | None:
     runs = [run for run in runs if run.auroc is not None]
     if not runs:
         return None
-    best, rivals = _best(runs, AUROC)
+    best, rivals, caveat = _best(runs, AUROC, shared)
     area, (low, high) = best.known(AUROC)
-    if low < WEAK_AUROC:
+    if plausible(best, AUROC, among)[0] < WEAK_AUROC:
         return None
     figure = f"{area:.2f} (95% interval {low:.2f} to {high:.2f})"
     if rivals:
         text = f"{best.label} has the highest AUROC, {figure}, but {too_close(rivals)}"
-        return Finding("highest_auroc", text, weight=low)
+        return Finding("highest_auroc", text, weight=low, caveat=caveat)
     how = "best at telling" if len(runs) > 1 else "able to tell"
     text = f"{best.label} is {how} its right answers from its wrong ones, with an AUROC of {figure}"
-    return Finding("clear_highest_auroc" if len(runs) > 1 else "highest_auroc", text, weight=low)
+    return Finding(
+        "clear_highest_auroc" if len(runs) > 1 else "highest_auroc", text, weight=low, caveat=caveat
+    )
 
 
-def _best(runs: Sequence[Run], metric: Metric) -> tuple[Run, list[str]]:
-    """The run with the best estimate, and the others whose intervals meet its own."""
+def _best(runs: Sequence[Run], metric: Metric, shared: OnShared) -> tuple[Run, list[str], str]:
+    """The run with the best estimate, the others whose intervals meet its own, and any caveat."""
     best, *others = sorted(runs, key=lambda run: -metric.direction * run.known(metric)[0])
     low, high = best.known(metric)[1]
     ends = {run.label: run.known(metric)[1] for run in others}
-    return best, [label for label, (start, end) in ends.items() if start <= high and end >= low]
+    rivals = [label for label, (start, end) in ends.items() if start <= high and end >= low]
+    return (
+        best,
+        rivals,
+        winner_caveat({run.label: [run] for run in (best, *others)}, metric, shared),
+    )
 
 
-def _off_by(runs: Sequence[Run], sign: int) -> list[Run]:
+def _off_by(runs: Sequence[Run], sign: int, among: int) -> list[Run]:
     """Runs that are clearly overconfident (1) or underconfident (−1), the most so first."""
     clear = [
-        run for run in runs if min(sign * end for end in run.known(OVERCONFIDENCE)[1]) > NOTABLE_GAP
+        run
+        for run in runs
+        if min(sign * end for end in plausible(run, OVERCONFIDENCE, among)) > NOTABLE_GAP
     ]
     return sorted(clear, key=lambda run: -sign * run.known(OVERCONFIDENCE)[0])
 

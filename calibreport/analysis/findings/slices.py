@@ -1,14 +1,18 @@
 """What the slices of one benchmark show."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from calibreport.analysis.findings.chance import plausible
 from calibreport.analysis.metrics import AUROC, CALIBRATION_ERROR, Metric
 from calibreport.analysis.results import Run, Slice
 from calibreport.analysis.wording import with_interval
-from calibreport.stats.proportions import binomial_tail
 
 BySlice = dict[str, dict[str, Slice]]
+Contest = dict[str, Slice]
+
+_FALSE_ALARMS = 0.02
 
 
 def slice_findings(runs: Sequence[Run], field: str) -> tuple[str, ...]:
@@ -26,6 +30,9 @@ def slice_findings(runs: Sequence[Run], field: str) -> tuple[str, ...]:
 
 
 def _most_wins(by_slice: BySlice, metric: Metric, title: str) -> str | None:
+    def score(part: Slice) -> float:
+        return metric.direction * part.known(metric)[0]
+
     contests = [
         measured
         for parts in by_slice.values()
@@ -35,30 +42,55 @@ def _most_wins(by_slice: BySlice, metric: Metric, title: str) -> str | None:
         return None
     winners: Counter[str] = Counter()
     for entries in contests:
-        scores = {run: metric.direction * part.known(metric)[0] for run, part in entries.items()}
-        *_, second, first = sorted(scores, key=scores.__getitem__)
-        winners[first] += scores[first] > scores[second]
+        *_, second, first = sorted(entries, key=lambda run: score(entries[run]))
+        winners[first] += score(entries[first]) > score(entries[second])
     ((label, wins),) = winners.most_common(1)
     if not wins:
         return None
-    entrants = min(map(len, contests))
-    chance = entrants * binomial_tail(wins, len(contests), 1 / entrants)
-    verdict = "too many to be chance" if chance < 0.01 else "which could be chance"
+    verdict = "too many to be chance"
+    if not _beats_each_rival(label, contests, score):
+        verdict = "which could be chance"
+    elif metric is CALIBRATION_ERROR and not _beats_each_rival(label, contests, _beyond_noise):
+        verdict = "which could be chance, as noise adds less to its error than to a rival's"
     return f"{label} has the {title} in {wins} of {len(contests)} slices, {verdict}."
 
 
+def _beyond_noise(part: Slice) -> float:
+    """A score that does not favour a run for having more answers, or surer ones."""
+    return (part.noise_floor or 0) ** 2 - part.known(CALIBRATION_ERROR)[0] ** 2
+
+
+def _beats_each_rival(
+    label: str, contests: Sequence[Contest], score: Callable[[Slice], float]
+) -> bool:
+    """A two-sided sign test against each. Among several runs, the noisiest comes first most."""
+    met: Counter[str] = Counter()
+    won: Counter[str] = Counter()
+    for entries in contests:
+        for rival in entries.keys() - {label}:
+            met[rival] += label in entries
+            won[rival] += label in entries and score(entries[label]) > score(entries[rival])
+    return all(
+        2
+        * sum(math.comb(met[rival], k) for k in range(won[rival], met[rival] + 1))
+        / 2 ** met[rival]
+        < _FALSE_ALARMS
+        for rival in met
+    )
+
+
 def _extremes(by_slice: BySlice, run: str) -> str | None:
-    errors = {
-        label: parts[run].known(CALIBRATION_ERROR)
-        for label, parts in by_slice.items()
-        if run in parts
-    }
-    if len(errors) < 2:
+    parts = {label: entries[run] for label, entries in by_slice.items() if run in entries}
+    if len(parts) < 2:
         return None
     # By the intervals' ends, so that one small, noisy slice cannot hide a clear difference.
-    best = min(errors, key=lambda label: errors[label][1][1])
-    worst = max(errors, key=lambda label: errors[label][1][0])
-    if errors[best][1][1] >= errors[worst][1][0]:
+    ends = {label: plausible(part, CALIBRATION_ERROR, len(parts)) for label, part in parts.items()}
+    best = min(ends, key=lambda label: ends[label][1])
+    worst = max(ends, key=lambda label: ends[label][0])
+    if ends[best][1] >= ends[worst][0]:
         return f"The calibration error of {run} does not differ clearly between slices."
-    low, high = (f"{with_interval(*errors[label])} on {label}" for label in (best, worst))
+    low, high = (
+        f"{with_interval(*parts[label].known(CALIBRATION_ERROR))} on {label}"
+        for label in (best, worst)
+    )
     return f"The calibration error of {run} is {low}, but {high}."
