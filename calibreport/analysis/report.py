@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from calibreport.analysis.compare.pairs import SHARE_TO_PAIR_VARIANTS, contrast, judge
+from calibreport.analysis.compare.pairs import contrast, judge
 from calibreport.analysis.compare.variants import variant_pairs
 from calibreport.analysis.findings.headlines import with_findings
 from calibreport.analysis.leaderboard import leaderboard
@@ -49,7 +49,7 @@ def analyse(
         for name, runs in _by_benchmark(measured).items()
     }
     runs = {run.name: run for board in boards.values() for run in board}
-    tasks = [(rows[before], rows[after], SHARE_TO_PAIR_VARIANTS) for before, after in pairs]
+    tasks = [(rows[before], rows[after]) for before, after in pairs]
     contrasts = spread(contrast, tasks, "Comparing", workers)
     compared = defaultdict(list)
     for pair in judge([(runs[before], runs[after]) for before, after in pairs], contrasts):

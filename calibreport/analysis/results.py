@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from calibreport.analysis.metrics import Metric
+from calibreport.analysis.metrics import TESTED, Metric
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.wording import whole
 from calibreport.answers import UNNAMED_BENCHMARK, Answers, Example, RunName, Source
@@ -176,7 +176,8 @@ class Comparison(Struct, frozen=True):
 
     @property
     def has_changed(self) -> bool:
-        return any(change.significant for change in (*self.changes.values(), *self.whole.values()))
+        views = self.changes, self.whole
+        return any(view[m.key].significant for view in views for m in TESTED if m.key in view)
 
     def significant(self, metric: Metric) -> Change | None:
         change = self.changes.get(metric.key)

@@ -67,7 +67,7 @@ def _breach(run: Run, metric: Metric, limit: float, skipped: int) -> str | None:
     beyond = f"{side} the limit of {metric.format(limit)}"
     if metric.direction * (value - limit) < -1e-9:
         return f"{metric.noun} is {metric.format(value)}, {beyond}"
-    rows = run.graded if metric is ACCURACY else run.scored
+    rows = run.graded if metric.rows == "graded" else run.scored
     if 2 * rows < run.rows + skipped:
         unread = f", as {skipped:,} could not be read" * bool(skipped)
         return f"{metric.noun} rests on only {rows:,} of {run.rows + skipped:,} rows{unread}"
@@ -77,4 +77,4 @@ def _breach(run: Run, metric: Metric, limit: float, skipped: int) -> str | None:
 
 
 def has_enough(run: Run, metric: Metric) -> bool:
-    return run.has_enough_graded if metric is ACCURACY else run.has_enough_scored
+    return run.has_enough_graded if metric.rows == "graded" else run.has_enough_scored

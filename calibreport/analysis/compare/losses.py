@@ -1,29 +1,27 @@
 """Answers that the base has and the head lacks, among which a regression could hide."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from statistics import NormalDist
 
 import numpy as np
 
-from calibreport.analysis.selection import among, graded_rows, scored_rows
+from calibreport.analysis.compare.pairs import USABLE, Usable
+from calibreport.analysis.selection import among
 from calibreport.answers import RIGHT, RunAnswers
 from calibreport.stats.proportions import effective_size
 from calibreport.stats.sample import Flags, Floats, distinct, number_questions, positions
-
-Usable = Callable[[RunAnswers], Flags]
 
 # The share of each that may go, so long as those that go are typical.
 MOST_ROWS, MOST_QUESTIONS, MOST_GRADES = 0.2, 0.1, 0.05
 _NEGLIGIBLE = 0.01
 _FALSE_ALARMS = 0.005
-_KINDS: dict[str, Usable] = {"graded": graded_rows, "scored": scored_rows}
 
 
 def loss(before: RunAnswers, after: RunAnswers, runs: int, tolerance: float) -> str | None:
     """What has gone from a run, if chance cannot explain it, given how many `runs` are checked."""
     is_intact = np.array_equal(before.question, after.question) and all(
-        np.array_equal(usable(before), usable(after)) for usable in _KINDS.values()
+        np.array_equal(usable(before), usable(after)) for usable in USABLE.values()
     )
     if is_intact and not (before.skipped or after.skipped):
         return None
@@ -39,7 +37,7 @@ def _losses(before: RunAnswers, after: RunAnswers, clear: float, tolerance: floa
     is_shorter = _fell(len(before.grade), len(after.grade), max(MOST_ROWS, tolerance))
     questions = [distinct(run.question) for run in sides]
     shared = questions[0][among(*questions)]
-    for kind, usable in _KINDS.items():
+    for kind, usable in USABLE.items():
         old, new = (int(usable(run).sum()) for run in sides)
         if new < old and (is_shorter or 2 * new < old):
             yield f"{kind} rows fell from {old:,} to {new:,}{unread}"
@@ -59,7 +57,7 @@ def _losses(before: RunAnswers, after: RunAnswers, clear: float, tolerance: floa
     if _fell(old, new, max(MOST_QUESTIONS, tolerance)):
         yield f"questions fell from {old:,} to {new:,}{unread}"
     if len(shared):
-        for kind in _KINDS:
+        for kind in USABLE:
             yield from _untypical(before, after, kind, clear, tolerance)
 
 
@@ -81,7 +79,7 @@ def _untypical(
     every = distinct(np.concatenate([before.question, after.question]))
 
     def tally(run: RunAnswers) -> tuple[Floats, Floats]:
-        rows = _KINDS[kind](run)
+        rows = USABLE[kind](run)
         question = positions(run.question[rows], every)
         count = np.bincount(question, minlength=len(every)).astype(float)
         right = np.bincount(question, run.grade[rows] == RIGHT, len(every))

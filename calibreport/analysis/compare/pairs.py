@@ -1,13 +1,15 @@
 """Compare two runs, and decide which of many changes are more than noise."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from calibreport.analysis.metrics import ACCURACY, COMPARED
+from calibreport.analysis.metrics import COMPARABLE, METRICS, TESTED, Metric
 from calibreport.analysis.metrics.differences import differences
 from calibreport.analysis.results import (
     ENOUGH_QUESTIONS,
@@ -17,10 +19,10 @@ from calibreport.analysis.results import (
     rounded,
     rounded_interval,
 )
-from calibreport.analysis.selection import among, graded_rows, scored_rows, take
+from calibreport.analysis.selection import among, graded_rows, scored_rows
 from calibreport.answers import RIGHT, RunAnswers
 from calibreport.stats.change import Difference, Rows, holm
-from calibreport.stats.sample import Flags, Integers, distinct, positions
+from calibreport.stats.sample import Flags, Integers, distinct, positions, take
 
 # Under the 5% promised: the p-values are approximate, and intervals that lie apart also count.
 FALSE_ALARMS = 0.02
@@ -40,21 +42,25 @@ class Contrast(NamedTuple):
     """Whether what it leaves out are whole questions, and not only attempts."""
 
 
-def contrast(before: RunAnswers, after: RunAnswers, share_to_pair: float) -> Contrast:
-    """Two variants: paired if they have that share of the smaller one's questions in common."""
+Usable = Callable[[RunAnswers], Flags]
+USABLE: dict[str, Usable] = {"graded": graded_rows, "scored": scored_rows}
 
-    def compare(usable: Callable[[RunAnswers], Flags], old: Rows, new: Rows) -> Contrast:
+
+def contrast(before: RunAnswers, after: RunAnswers) -> Contrast:
+    """Two variants: on the questions that they share if those are many, and else as wholes."""
+
+    def compare(old: Rows, new: Rows, metrics: Sequence[Metric]) -> Contrast:
         shared, sizes = _shared(old, new)
         # Pairing must not drop the very questions that count as wrong for being absent.
         drops_absent = any(
             run.presumed_wrong is not None
-            and not among(run.question[usable(run) & run.presumed_wrong], shared).all()
-            for run in (before, after)
+            and not among(np.intersect1d(run.question[run.presumed_wrong], side.keys), shared).all()
+            for run, side in ((before, old), (after, new))
         )
-        if len(shared) < share_to_pair * min(sizes) or drops_absent:
-            return Contrast(0, differences(old, new, paired=False))
+        if len(shared) < SHARE_TO_PAIR_VARIANTS * min(sizes) or drops_absent:
+            return Contrast(0, differences(old, new, paired=False, metrics=metrics))
         sides = (_only(side, among(side.keys, shared)) for side in (old, new))
-        return Contrast(len(shared), differences(*sides, paired=True))
+        return Contrast(len(shared), differences(*sides, paired=True, metrics=metrics))
 
     return _by_kind_of_row(before, after, compare)
 
@@ -62,33 +68,40 @@ def contrast(before: RunAnswers, after: RunAnswers, share_to_pair: float) -> Con
 def full_contrast(before: RunAnswers, after: RunAnswers) -> Contrast:
     """Two runs, both like for like and as wholes, since either view can hide a change."""
 
-    def compare(_: object, old: Rows, new: Rows) -> Contrast:
+    def compare(old: Rows, new: Rows, metrics: Sequence[Metric]) -> Contrast:
         shared, sizes = _shared(old, new)
-        if not (before.has_ids and after.has_ids) or len(shared) < min(ENOUGH_QUESTIONS, *sizes):
-            return Contrast(0, differences(old, new, paired=False))
-        whole = differences(old, new, paired=True)
+        paired = before.has_ids and after.has_ids and len(shared) >= min(ENOUGH_QUESTIONS, *sizes)
+        whole = differences(old, new, paired=paired, metrics=metrics)
+        if not paired:
+            return Contrast(0, whole)
         alike = _same_weights(*(_only(side, among(side.keys, shared)) for side in (old, new)))
         if sum(len(side.keys) for side in alike) == len(old.keys) + len(new.keys):
             return Contrast(len(shared), whole)
-        found = differences(*alike, paired=True)
+        found = differences(*alike, paired=True, metrics=metrics)
         return Contrast(len(shared), found, whole, len(shared) < max(sizes))
 
     return _by_kind_of_row(before, after, compare)
 
 
-def judge(pairs: Sequence[tuple[Run, Run]], contrasts: Sequence[Contrast]) -> list[Comparison]:
-    """Mark the changes that stand out once Holm's correction has counted them all."""
+def judge(
+    pairs: Sequence[tuple[Run, Run]],
+    contrasts: Sequence[Contrast],
+    tested: Collection[Metric] = TESTED,
+) -> list[Comparison]:
+    """Mark the changes that stand out once Holm's correction has counted them all.
+
+    Metrics that are not `tested` are counted apart, so that they weaken no verdict.
+    """
     views = [view for each in contrasts for view in (each.differences, each.whole)]
-    changes = [{m.key: _change(view[m.key]) for m in COMPARED if m.key in view} for view in views]
-    tests = [
-        (own, key)
-        for own, view in zip(changes, views, strict=True)
-        for key in own
-        if view[key].deviation > NO_DEVIATION
-    ]
-    verdicts = holm([own[key].p_value for own, key in tests], FALSE_ALARMS)
-    for (own, key), significant in zip(tests, verdicts, strict=True):
-        own[key] = replace(own[key], significant=significant)
+    changes = [{key: _change(found) for key, found in view.items()} for view in views]
+    families = defaultdict(list)
+    for own, view in zip(changes, views, strict=True):
+        for key, found in view.items():
+            if found.deviation > NO_DEVIATION:
+                families[METRICS[key] in tested].append((own, key))
+    for tests in families.values():
+        for own, key in compress(tests, holm([own[k].p_value for own, k in tests], FALSE_ALARMS)):
+            own[key] = replace(own[key], significant=True)
     return [
         Comparison(*pair, each.paired_questions > 0, each.paired_questions, shared, whole)
         for pair, each, shared, whole in zip(
@@ -100,30 +113,21 @@ def judge(pairs: Sequence[tuple[Run, Run]], contrasts: Sequence[Contrast]) -> li
 def _by_kind_of_row(
     before: RunAnswers,
     after: RunAnswers,
-    compare: Callable[[Callable[[RunAnswers], Flags], Rows, Rows], Contrast],
+    compare: Callable[[Rows, Rows, Sequence[Metric]], Contrast],
 ) -> Contrast:
-    """Accuracy is compared on graded rows, and everything else on scored rows."""
+    """Each metric is compared on its own rows: accuracy on the graded, most on the scored."""
 
-    def on(usable: Callable[[RunAnswers], Flags]) -> Contrast:
-        old, new = (_rows(run, usable(run)) for run in (before, after))
-        return compare(usable, old, new) if len(old.keys) and len(new.keys) else Contrast(0, {})
+    def on(kind: str, metrics: Sequence[Metric]) -> Contrast:
+        old, new = (_rows(run, USABLE[kind](run)) for run in (before, after))
+        return compare(old, new, metrics) if len(old.keys) and len(new.keys) else Contrast(0, {})
 
-    scored = on(scored_rows)
     if all(np.array_equal(scored_rows(run), graded_rows(run)) for run in (before, after)):
-        return scored
-    graded = on(graded_rows)
-
-    def merged(
-        rest: Mapping[str, Difference], own: Mapping[str, Difference]
-    ) -> dict[str, Difference]:
-        return {key: found for key, found in rest.items() if key != ACCURACY.key} | {
-            key: found for key, found in own.items() if key == ACCURACY.key
-        }
-
+        return on("scored", COMPARABLE)
+    graded, scored = (on(kind, [m for m in COMPARABLE if m.rows == kind]) for kind in USABLE)
     return Contrast(
         (scored if scored.differences else graded).paired_questions,
-        merged(scored.differences, graded.differences),
-        merged(scored.whole, graded.whole),
+        {**scored.differences, **graded.differences},
+        {**scored.whole, **graded.whole},
         scored.other_questions or graded.other_questions,
     )
 

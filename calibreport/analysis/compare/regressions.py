@@ -5,12 +5,11 @@ from itertools import compress
 
 from calibreport.analysis.compare.failures import Failure, failure, has_enough
 from calibreport.analysis.compare.pairs import FALSE_ALARMS, NO_DEVIATION, Contrast
-from calibreport.analysis.metrics import ACCURACY, CALIBRATION_ERROR, Metric
+from calibreport.analysis.metrics import GATED, Metric
 from calibreport.analysis.results import Names, Run
 from calibreport.stats.change import Difference, holm
 from calibreport.text import counted
 
-GATED = (CALIBRATION_ERROR, ACCURACY)
 TINY_RUN_ALLOWANCE = 0.1
 """How much worse a run may look when it is too small for a test to clear it."""
 

@@ -10,8 +10,8 @@ from calibreport.analysis.compare.failures import Failure, failure, file_failure
 from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.losses import loss
 from calibreport.analysis.compare.pairs import full_contrast, judge
-from calibreport.analysis.compare.regressions import GATED, regressions
-from calibreport.analysis.metrics import COMPARED
+from calibreport.analysis.compare.regressions import regressions
+from calibreport.analysis.metrics import GATED, TESTED
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
 from calibreport.analysis.results import Comparison, Report, Run
@@ -121,7 +121,7 @@ def _signs(pair: Comparison) -> set[int]:
     return {
         min(metric.direction * (1 if change.change > 0 else -1), best)
         for changes, best in ((pair.changes, 1), (pair.whole, 0))
-        for metric in COMPARED
+        for metric in TESTED
         if (change := changes.get(metric.key)) and change.significant
     }
 

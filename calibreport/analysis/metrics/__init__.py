@@ -34,5 +34,5 @@ SECONDARY = tuple(metric for metric in METRICS.values() if metric.shown == "more
 COMPARABLE = tuple(
     sorted((m for m in METRICS.values() if m.draws), key=lambda m: m is not CALIBRATION_ERROR)
 )
-TESTED = COMPARED = tuple(metric for metric in COMPARABLE if metric.tested)
+TESTED = tuple(metric for metric in COMPARABLE if metric.tested)
 GATED = tuple(metric for metric in COMPARABLE if metric.gated)

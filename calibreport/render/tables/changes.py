@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from calibreport.analysis.metrics import ABSENT, ACCURACY, CALIBRATION_ERROR, COMPARED, Metric
+from calibreport.analysis.metrics import ABSENT, GATED, TESTED, Metric
 from calibreport.analysis.results import Comparison, Names, Run
 from calibreport.render.blocks import Cell, Column, Line, Table, Tone
 from calibreport.render.tables import cells
 
 BARS = "▁▂▃▄▅▆▇█"
-_WITH_BOTH_VALUES = (CALIBRATION_ERROR, ACCURACY)
 
 
 def variant_changes(pairs: Sequence[Comparison], names: Names) -> Table:
@@ -50,13 +49,12 @@ def run_changes(title: str, pairs: Sequence[Comparison], names: Names) -> Table:
 
 
 def unmatched(title: str, runs: Sequence[Run], names: Names) -> Table:
-    shown = CALIBRATION_ERROR, ACCURACY
-    columns = [Column("Run", kind="name"), *(Column(m.label) for m in shown), Column("Rows scored")]
+    columns = [Column("Run", kind="name"), *(Column(m.label) for m in GATED), Column("Rows scored")]
     lines = [
         Line(
             [
                 Cell(names.run(run.model, run.variant) + names.on(run.benchmark)),
-                *(cells.estimate(run, metric) for metric in shown),
+                *(cells.estimate(run, metric) for metric in GATED),
                 Cell(f"{run.scored:,} of {run.rows:,}", sort=run.scored),
             ],
             run.model,
@@ -87,8 +85,8 @@ def _basis(pair: Comparison) -> str:
 
 def _change_columns() -> list[Column]:
     columns = []
-    for metric in COMPARED:
-        if metric in _WITH_BOTH_VALUES:
+    for metric in TESTED:
+        if metric in GATED:
             columns += [cells.column(metric), Column("Change")]
         else:
             columns.append(Column(f"{metric.label} change", metric.explanation))
@@ -96,7 +94,7 @@ def _change_columns() -> list[Column]:
 
 
 def _change_cells(pair: Comparison) -> list[Cell]:
-    return [cell for metric in COMPARED for cell in _cells(pair, metric)]
+    return [cell for metric in TESTED for cell in _cells(pair, metric)]
 
 
 def _cells(pair: Comparison, metric: Metric) -> list[Cell]:
@@ -116,4 +114,4 @@ def _cells(pair: Comparison, metric: Metric) -> list[Cell]:
             metric.span(change.interval, signed=True),
         )
         cell = Cell(text, detail, change.change, tone, strong=change.significant)
-    return [both, cell] if metric in _WITH_BOTH_VALUES else [cell]
+    return [both, cell] if metric in GATED else [cell]
