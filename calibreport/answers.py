@@ -1,17 +1,37 @@
 """What reading gives to the later stages: each run's rows, and an account of each file."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from calibreport.ids import QuestionIds
+
 RIGHT, WRONG, UNGRADED = 1, 0, -1
 UNNAMED_BENCHMARK = "results"
+NO_VALUE = "(none)"
+"""The slice of the rows that lack the field."""
 OWN_OUTPUT = "calibreport's own output"
 """One reason to pass over a file."""
+
+
+class Wants(NamedTuple):
+    """What a job needs beyond grades and confidences. Reading is one pass, so it says so first."""
+
+    by: Sequence[str] = ()
+    """The fields to slice by."""
+    ids: bool = False
+    text: bool = False
+    examples: int = 0
+    """How many of each run's most confident wrong answers to give. They bring ids and text."""
+    keep: Sequence[str] = ()
+    """Further fields, whose values are given as they are."""
+
+
+NO_WANTS = Wants()
 
 
 class RunName(NamedTuple):
@@ -63,6 +83,26 @@ class RunAnswers:
     """Rows that are WRONG because the model did not attempt them, if there are any."""
     skipped: int = 0
     """Unreadable rows that were left out, and that were or may have been this run's."""
+    attempt: NDArray[np.int32] | None = None
+    """Each row's attempt at its question, or -1. None if the rows have no attempts."""
+    texts: Mapping[str, NDArray[np.object_]] = field(default_factory=dict)
+    """On request, the "question", the "answer" and the "expected" one, each cut short."""
+    kept: Mapping[str, NDArray[np.object_]] = field(default_factory=dict)
+    """The further fields that were asked for."""
+    origin: str = ""
+    """A mark of the name as it was read, if a path or a credential has been cut from it."""
+
+    def take(self, rows: NDArray[Any] | slice) -> Self:
+        """Some of the rows, chosen by a mask, by their positions or by a slice."""
+
+        def cut(column: Any) -> Any:
+            if isinstance(column, Mapping):
+                return {name: cut(each) for name, each in column.items()}
+            if isinstance(column, Labels):
+                return replace(column, codes=column.codes[rows])
+            return column[rows] if isinstance(column, np.ndarray) else column
+
+        return replace(self, **cut(vars(self)))
 
 
 @dataclass(frozen=True)
@@ -120,3 +160,5 @@ class Answers:
     hollow: tuple[str, ...] = ()
     """Those of the files passed over that are of a format for results and have no rows, as
     a crashed run leaves them. No gate can vouch for them."""
+    ids: QuestionIds = field(default_factory=QuestionIds)
+    """It is empty unless ids were asked for."""

@@ -19,8 +19,7 @@ from calibreport.analysis.results import (
     rounded_interval,
 )
 from calibreport.analysis.selection import graded_rows, keep, scored_rows
-from calibreport.answers import RIGHT, RunAnswers
-from calibreport.read.runs.slices import NO_VALUE
+from calibreport.answers import NO_VALUE, RIGHT, RunAnswers
 from calibreport.stats import curves, proportions
 from calibreport.stats.calibration import versus_random
 from calibreport.stats.sample import Flags, Floats, Sample, distinct, take

@@ -14,7 +14,7 @@ from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.overview import overview
 from calibreport.analysis.results import Benchmark, Names, Report, Run
 from calibreport.analysis.selection import keep_common, overlap
-from calibreport.analysis.spread import spread
+from calibreport.analysis.workload import for_each_run
 from calibreport.answers import OWN_OUTPUT, Answers, RunAnswers
 from calibreport.errors import InputError
 from calibreport.parallel.workers import Workers
@@ -43,14 +43,16 @@ def analyse(
         for group in groups.values()
         for run in (keep_common(group) if options.common else group)
     }
-    measured = spread(measure, [(run, options) for run in rows.values()], "Measuring", workers)
+    measured = for_each_run(
+        measure, [(run, options) for run in rows.values()], "Measuring", workers
+    )
     boards = {
         name: leaderboard(runs, METRICS[options.rank_by], names)
         for name, runs in _by_benchmark(measured).items()
     }
     runs = {run.name: run for board in boards.values() for run in board}
     tasks = [(rows[before], rows[after]) for before, after in pairs]
-    contrasts = spread(contrast, tasks, "Comparing", workers)
+    contrasts = for_each_run(contrast, tasks, "Comparing", workers)
     compared = defaultdict(list)
     for pair in judge([(runs[before], runs[after]) for before, after in pairs], contrasts):
         compared[pair.after.benchmark].append(pair)

@@ -23,7 +23,7 @@ def check_files(source: Results, options: ReadOptions = NO_OPTIONS) -> Checked:
     """Read results as a report would, but give the faults back instead of raising the first."""
     with Workers() as workers:
         reading = Reading(source, options, workers=workers, most_faults=_MOST_ROWS_OF_A_KIND)
-    return Checked(reading.answers(), tuple(map(str, reading.faults)))
+    return Checked(reading.answers, tuple(map(str, reading.faults)))
 
 
 class Check:

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from calibreport.answers import RunName
 from calibreport.errors import InputError
 from calibreport.folder import Update
+from calibreport.ids import ROW_KEYS, id_lines, keys_of
 from calibreport.read.mapping.roles import KEPT, NAMES
-from calibreport.read.values.cells import ROW_KEYS, question_keys
 from calibreport.read.values.grades import PRESUMED_WRONG
 from calibreport.text import clean, counted, listed
 
@@ -126,7 +126,7 @@ class _Rows:
         nested = first.pop(KEPT) if isinstance(first.get(KEPT), dict) else {}
         self.kept = {*first, *nested} - (NAMES.keys() - {"response"})
         self.rows = msgspec.json.Decoder(_Row).decode_lines(path.read_bytes())
-        self.questions = question_keys([row.id for row in self.rows])
+        self.questions = keys_of(id_lines([row.id for row in self.rows]))
         self.attempts = np.array(
             [_NO_ATTEMPT if row.attempt is None else row.attempt for row in self.rows]
         )

@@ -1,8 +1,9 @@
 """Write any results as small native JSONL, with no question or reply text."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache, partial
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -10,25 +11,21 @@ from typing import Any
 import msgspec
 import numpy as np
 
-from calibreport.answers import Answers
-from calibreport.api.converted import check_nothing_is_lost, file_names
+from calibreport.answers import Answers, RunAnswers, Wants
+from calibreport.api.converted import check_nothing_is_lost, file_names, record_origins
 from calibreport.errors import InputError
 from calibreport.folder import CONVERSION_MANIFEST, updating
+from calibreport.ids import QuestionIds, publishable_id
 from calibreport.parallel.workers import Workers
+from calibreport.read.files import collector_paused
 from calibreport.read.load import PathLike, Reading, Results, read_answers
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
 from calibreport.read.mapping.roles import KEPT, NAMES, matches, role_of
-from calibreport.read.revisit import revisit
-from calibreport.read.runs.assembly import NO_FILE, Run
-from calibreport.read.runs.naming import stretches
-from calibreport.read.runs.repeats import answer_keys, has_repeats
-from calibreport.read.scan import Array
-from calibreport.read.schedule import collector_paused
-from calibreport.read.values.cells import publishable_id
+from calibreport.read.runs.privacy import public_name
 from calibreport.read.values.grades import PRESUMED_WRONG
 from calibreport.text import as_text, clean, did_you_mean, encodable, listed, quoted
 
-_GRADES = np.array([None, True, False, "not_attempted", PRESUMED_WRONG], object)
+_WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 _BATCH_ROWS = 50_000
 
 
@@ -40,7 +37,15 @@ def convert(
     force: bool = False,
     **reading: Any,
 ) -> list[Path]:
-    """Write small native JSONL with no question or reply text, and give the files' paths."""
+    """Write small native JSONL with no question or reply text, and give the files' paths.
+
+    Args:
+        source: A path, several paths or a DataFrame.
+        output: The folder, which gets a file for each run.
+        keep: Further fields to write, such as those to slice by.
+        force: Replace a file even if it was edited, or holds what the new one lacks.
+        **reading: The reading options, such as `scale=10`.
+    """
     return convert_files(
         source, output, ReadOptions.from_keywords(**reading), keep=keep, force=force
     )
@@ -54,41 +59,38 @@ def convert_files(
     keep: Sequence[str] = (),
     force: bool = False,
 ) -> list[Path]:
-    """Write one file for each run under `output`, and give their paths.
-
-    Only native fields and those in `keep` are written. Without `force`, a file is
-    replaced only if an earlier conversion wrote it, it has not been edited since, and the new
-    one holds all of its questions.
-    """
     folder, keep = Path(output), list(dict.fromkeys([keep] if isinstance(keep, str) else keep))
     if native := [name for name in keep if name in NAMES and name != "response"]:
         raise InputError(f"--keep {quoted(native[0])}: this field is always written.")
     with Workers() as workers:
-        reading = Reading(source, options, workers=workers)
-    reading.raise_faults()
-    runs = reading.assembly.runs
-    inputs = {file.path.resolve() for file in reading.files}
-    with collector_paused():
-        cells = _Cells(reading, keep)
-        with updating(folder, CONVERSION_MANIFEST) as update:
-            names = file_names([run.name for run in runs], folder)
-            for name, run in zip(names, runs, strict=True):
-                if (path := folder / name).resolve() in inputs:
-                    raise InputError(f"{clean(str(path))} is one of the inputs. Choose another -o.")
-                update.stage(name, _lines(run, cells))
-            if keep:
-                _check_reads_alike([update.staging / name for name in names], reading, keep)
-            if not force:
-                update.check_clear()
-                check_nothing_is_lost(update)
-            update.commit(prune=False)
+        reading = Reading(source, options, Wants(ids=True, keep=keep), workers)
+    answers, inputs = reading.answers_or_raise(), {file.path.resolve() for file in reading.files}
+    for name in keep:
+        if not matches(name, reading.fields):
+            advice = did_you_mean(name, reading.fields)
+            raise InputError(f"--keep {quoted(name)}: no row has it. {advice}")
+    id_of = cache(partial(_public_id, answers.ids))
+    with collector_paused(), updating(folder, CONVERSION_MANIFEST) as update:
+        names = file_names([run.name for run in answers.runs], folder)
+        runs = dict(zip(names, answers.runs, strict=True))
+        for name, run in runs.items():
+            if (path := folder / name).resolve() in inputs:
+                raise InputError(f"{clean(str(path))} is one of the inputs. Choose another -o.")
+            update.stage(name, _lines(run, id_of))
+        if keep:
+            _check_reads_alike([update.staging / name for name in names], answers, keep)
+        if not force:
+            update.check_clear()
+            check_nothing_is_lost(update)
+        record_origins(update, {name: run.origin for name, run in runs.items()}, force=force)
+        update.commit(prune=False)
     return [folder / name for name in names]
 
 
-def _check_reads_alike(files: list[Path], source: Reading, keep: list[str]) -> None:
+def _check_reads_alike(files: list[Path], source: Answers, keep: list[str]) -> None:
     """A harness's own fields, if they are kept, can make a file pass for that harness's."""
     with suppress(InputError):
-        if _essence(read_answers(files)) == _essence(source.answers()):
+        if _essence(read_answers(files)) == _essence(source):
             return
     raise InputError(
         f"With --keep {listed(keep)}, the output would not be read as its source is. "
@@ -105,84 +107,46 @@ def _essence(answers: Answers) -> list[object]:
     ]
 
 
-class _Cells:
-    """Each file's ids and kept fields, which reading does not hold on to."""
-
-    def __init__(self, reading: Reading, keep: list[str]) -> None:
-        self.keep = keep
-        self._columns: dict[int, dict[str, Array]] = {}
-        rows, fields = defaultdict(list), dict[str, None]()
-        for run in reading.assembly.runs:
-            for number, mask in _by_file(run):
-                rows[number].append(run.table["row"][mask])
-        for number, parts in rows.items():
-            wanted, id_field = np.concatenate(parts), reading.settled[number].fields.get("id")
-            columns = {name: np.full(wanted.max() + 1, None) for name in ("id", *keep)}
-            for chunk, start, _ in revisit(
-                reading.files[number], wanted if id_field or keep else wanted[:0]
-            ):
-                fields.update(dict.fromkeys(chunk.fields))
-                for name, column in columns.items():
-                    found = (
-                        id_field if name == "id" else next(iter(matches(name, chunk.fields)), None)
-                    )
-                    part = column[start : start + chunk.size]
-                    part[:] = np.fromiter(chunk.values(found), object, len(part))
-            self._columns[number] = columns
-        for name in keep:
-            if not matches(name, fields):
-                raise InputError(
-                    f"--keep {quoted(name)}: no row has it. {did_you_mean(name, fields)}"
-                )
-
-    def of(self, run: Run, name: str) -> Array:
-        values = np.full(len(run.table["row"]), None)
-        for number, mask in _by_file(run):
-            values[mask] = self._columns[number][name][run.table["row"][mask]]
-        return values
-
-
-def _by_file(run: Run) -> list[tuple[int, slice]]:
-    """A run's rows lie in one stretch for each file."""
-    files = run.table["file"]
-    return [(int(files[p.start]), p) for p in stretches(files) if files[p.start] != NO_FILE]
-
-
-def _attempts(run: Run) -> Array | None:
-    """Each row's attempt, or -1. Rows that were kept despite sharing one are numbered afresh."""
-    table = run.table
-    if not has_repeats(answer_keys(table)):
-        return table["attempt"].astype(np.int64) - 1 if "attempt" in table else None
-    order = np.argsort(table["question"], kind="stable")
-    ordered, numbers = table["question"][order], np.empty(len(order), np.int64)
-    numbers[order] = np.arange(len(order)) - np.searchsorted(ordered, ordered) + 1
-    return numbers
-
-
-def _lines(run: Run, cells: _Cells) -> Iterator[bytes]:
-    table, size = run.table, len(run.table["row"])
-    ids = map(publishable_id, cells.of(run, "id"), map(int, table["question"]))
-    columns = {"id": np.fromiter(ids, object, size)}
-    if (attempts := _attempts(run)) is not None:
-        columns["attempt"] = np.where(attempts < 0, np.array(None), attempts)
-    # Fractions, unlike small percentages, are read back with no option. NaN is written as null.
-    columns |= {"correct": _GRADES[table["grade"]], "confidence": table["confidence"]}
-    recorded = table.get("recorded", table["confidence"])
-    if (differs := ~np.isnan(recorded) & (recorded != table["confidence"])).any():
-        columns["recorded_confidence"] = np.where(differs, recorded, np.nan)
-    kept = {n: np.fromiter(map(_as_json, cells.of(run, n)), object, size) for n in cells.keep}
-    # At the top level, a field such as `response` or `epoch` would be given a role.
-    apart = {name: kept.pop(name) for name in cells.keep if name == KEPT or role_of(name)[0]}
-    columns |= kept
-    if apart:
-        objects = map(dict, map(zip, repeat(apart), zip(*apart.values(), strict=True)))
-        columns[KEPT] = np.fromiter(objects, object, size)
+def _lines(run: RunAnswers, id_of: Callable[[int], int | str]) -> Iterator[bytes]:
     names = {role: name for role, name in run.name._asdict().items() if name}
-    keys, encoder = [*names, *columns], msgspec.json.Encoder(enc_hook=str)
-    for start in range(0, size, _BATCH_ROWS):
-        batch = [column[start : start + _BATCH_ROWS].tolist() for column in columns.values()]
-        rows = zip(*map(repeat, names.values()), *batch, strict=False)
-        yield encoder.encode_lines(list(map(dict, map(zip, repeat(keys), rows))))
+    encoder = msgspec.json.Encoder(enc_hook=str)
+    for start in range(0, len(run.grade), _BATCH_ROWS):
+        columns = _columns(run.take(slice(start, start + _BATCH_ROWS)), id_of)
+        row = _row_type((*names, *columns))
+        yield encoder.encode_lines(list(map(row, *map(repeat, names.values()), *columns.values())))
+
+
+@cache
+def _row_type(keys: tuple[str, ...]) -> Callable[..., object]:
+    fields = {f"f{number}": key for number, key in enumerate(keys)}
+    return msgspec.defstruct("Row", list(fields), rename=fields, gc=False)
+
+
+def _columns(run: RunAnswers, id_of: Callable[[int], int | str]) -> dict[str, Iterable[Any]]:
+    columns: dict[str, Iterable[Any]] = {"id": map(id_of, run.question.tolist())}
+    if run.attempt is not None:
+        columns["attempt"] = [None if number < 0 else number for number in run.attempt.tolist()]
+    grades = np.array([False, True, None], object)[run.grade]
+    for rows, word in (run.declined, "not_attempted"), (run.presumed_wrong, PRESUMED_WRONG):
+        if rows is not None:
+            grades[rows] = word
+    # Fractions, unlike small percentages, are read back with no option. NaN is written as null.
+    columns |= {"correct": grades.tolist(), "confidence": run.confidence.tolist()}
+    if (recorded := run.recorded_confidence) is not None:
+        differing = np.where(recorded == run.confidence, np.nan, recorded)
+        columns["recorded_confidence"] = differing.tolist()
+    kept = {name: map(_as_json, values) for name, values in run.kept.items()}
+    # At the top level, a field such as `response` or `epoch` would be given a role.
+    apart = {name: kept.pop(name) for name in run.kept if name == KEPT or role_of(name)[0]}
+    objects = map(dict, map(zip, repeat(apart), zip(*apart.values(), strict=True)))
+    return {**columns, **kept, **({KEPT: objects} if apart else {})}
+
+
+def _public_id(ids: QuestionIds, key: int) -> int | str:
+    text = ids.by_key.get(key, "")
+    if _WHOLE_NUMBER.fullmatch(text):
+        return int(text)
+    return publishable_id(text if public_name(text) == text else None, key)
 
 
 def _as_json(value: Any) -> Any:

@@ -1,7 +1,13 @@
-"""Records as a DataFrame. pandas is slow to import, so it waits until one is asked for."""
+"""Results as DataFrames. pandas is slow to import, so it waits until one is asked for."""
 
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from calibreport.answers import RIGHT, UNGRADED, Answers, RunName
+from calibreport.ids import ROW_KEYS, publishable_id
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,3 +23,36 @@ def frame_of(records: Sequence[Mapping[str, object]]) -> "pd.DataFrame":
     empty = [name for name in frame if name not in _TEXT_COLUMNS and frame[name].isna().all()]
     frame = frame.astype(dict.fromkeys(empty, "float64"))
     return frame.astype({"rank": "Int64"}) if "rank" in frame else frame
+
+
+def answers_frame(answers: Answers) -> "pd.DataFrame":
+    import pandas as pd
+
+    runs = answers.runs
+    sizes = [len(run.grade) for run in runs]
+
+    def joined(name: str, gap: object = None) -> NDArray[Any]:
+        own = (getattr(run, name) for run in runs)
+        return np.concatenate(
+            [np.full(n, gap) if a is None else a for a, n in zip(own, sizes, strict=True)]
+        )
+
+    names = pd.DataFrame([run.name for run in runs])
+    place, keys = pd.factorize(joined("question"))
+    ids = [
+        text or publishable_id(None, key) if key >= ROW_KEYS else None
+        for text, key in zip(answers.ids.of(keys), keys.tolist(), strict=True)
+    ]
+    grade, attempt = joined("grade"), joined("attempt", -1).astype(np.int64)
+    columns: dict[str, Any] = {
+        **{role: names[role].array.repeat(sizes) for role in RunName._fields},
+        "id": pd.Series(ids).array.take(place),
+        "attempt": pd.arrays.IntegerArray(attempt, attempt < 0),
+        "correct": pd.arrays.BooleanArray(grade == RIGHT, grade == UNGRADED),
+        "declined": joined("declined", False),
+        "confidence": joined("confidence"),
+    }
+    for field in runs[0].slices:
+        own = [np.array(r.slices[field].values, object)[r.slices[field].codes] for r in runs]
+        columns.setdefault(field, np.concatenate(own))
+    return pd.DataFrame(columns)

@@ -59,4 +59,4 @@ def _plan(source: "Results", keywords: dict[str, Any]) -> Callable[[], "Report"]
     keywords = {key: value for key, value in keywords.items() if value is not None}
     options = ReportOptions(**{key: keywords[key] for key in for_report & keywords.keys()})
     reading = ReadOptions.from_keywords(**{k: keywords[k] for k in for_reading & keywords.keys()})
-    return partial(jobs.analyse_results, source, reading, options)
+    return partial(jobs.analyse_results, source, reading, options, with_ids=True)

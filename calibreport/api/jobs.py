@@ -18,13 +18,15 @@ def analyse_results(
     reading: ReadOptions,
     options: ReportOptions,
     on_read: Callable[["Answers"], object] = lambda _: None,
+    *,
+    with_ids: bool = False,
 ) -> "Report":
     from calibreport.analysis.report import analyse
+    from calibreport.answers import Wants
     from calibreport.read.load import read_answers
 
+    wants = Wants(options.by, ids=with_ids, examples=options.examples)
     with Workers() as workers:
-        answers = read_answers(
-            source, reading, by=options.by, examples=options.examples, workers=workers
-        )
+        answers = read_answers(source, reading, wants, workers)
         on_read(answers)
         return analyse(answers, options, workers)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from calibreport.analysis.compare.failures import limit_failures
 from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.results import Report
-from calibreport.api.frames import frame_of
+from calibreport.api.frames import answers_frame, frame_of
 from calibreport.render import data
 from calibreport.render.comment import report_markdown
 
@@ -29,6 +29,14 @@ class Analysis:
     def metrics(self) -> "pd.DataFrame":
         """A row for each run, in leaderboard order."""
         return frame_of(data.run_records(self._report.runs))
+
+    @property
+    def answers(self) -> "pd.DataFrame":
+        """A row for each answer that was read, with its run, id, attempt, grade and confidence.
+
+        `correct` is NA where there is no grade, and each field in `by` has a column.
+        """
+        return answers_frame(self._report.answers)
 
     @property
     def curves(self) -> "pd.DataFrame":

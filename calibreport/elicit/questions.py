@@ -12,10 +12,10 @@ from calibreport.elicit.asking.store import fingerprint
 from calibreport.elicit.grading.matching import LETTERS
 from calibreport.elicit.keys import Key, keyed_letters
 from calibreport.errors import InputError
+from calibreport.ids import id_lines, keys_of, publishable_id
 from calibreport.read.formats.chunk import chunk_of
 from calibreport.read.formats.records import read_records
 from calibreport.read.mapping.roles import NAMES, candidates, matches, path_of, plain
-from calibreport.read.values.cells import publishable_id, question_keys
 from calibreport.text import as_text, encodable, listed, quoted
 
 _NEVER_KEPT = {"question", "answer", "choices", "options", *map(plain, NAMES)}
@@ -102,11 +102,11 @@ def _question(row: Row, kept: Row) -> Question:
 
 
 def _public(given_id: str) -> str:
-    return given_id and str(publishable_id(given_id, int(question_keys([given_id])[0])))
+    return given_id and publishable_id(given_id, int(keys_of(id_lines([given_id]))[0]))
 
 
 def _hashed(text: str) -> str:
-    return str(publishable_id(None, int(question_keys([text])[0])))
+    return publishable_id(None, int(keys_of(id_lines([text]))[0]))
 
 
 def _text(value: object, name: str) -> str:

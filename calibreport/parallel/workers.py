@@ -11,7 +11,7 @@ import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from typing import IO, Any, ParamSpec, Self, TypeVar, cast
@@ -19,7 +19,6 @@ from typing import IO, Any, ParamSpec, Self, TypeVar, cast
 from calibreport.errors import CalibreportError
 
 P = ParamSpec("P")
-S = TypeVar("S")
 T = TypeVar("T")
 
 MOST_WORKERS = 4
@@ -90,27 +89,6 @@ class Workers:
                     start_new_session=True,  # Ctrl-C is the parent's to handle.
                 )
             return self._processes[thread]
-
-
-def share(function: Callable[[S], T], tasks: Sequence[S], workers: Workers | None) -> Iterator[T]:
-    """Like `map`, with the tasks shared between the workers and this process."""
-    if not workers or usable_cores() == 1 or len(tasks) < 2:
-        yield from map(function, tasks)
-        return
-    waiting = {n: workers.submit(function, task) for n, task in enumerate(tasks) if n}
-    ready = {0: function(tasks[0])}
-    try:
-        for number in range(len(tasks)):
-            # Rather than wait for a worker, take over the next task that none has begun.
-            while number not in ready and not waiting[number].done():
-                if not (taken := next((n for n in waiting if waiting[n].cancel()), None)):
-                    break
-                del waiting[taken]
-                ready[taken] = function(tasks[taken])
-            yield ready.pop(number) if number in ready else waiting.pop(number).result()
-    finally:
-        for future in waiting.values():
-            future.cancel()
 
 
 def serve() -> None:

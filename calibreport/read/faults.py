@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from calibreport.answers import Answers
 from calibreport.errors import InputError
 from calibreport.read.formats.registry import format_of
-from calibreport.read.revisit import look_up
 from calibreport.read.sources.inputs import Input
 from calibreport.text import counted, quoted
 
@@ -52,6 +52,19 @@ class RowFault(NamedTuple):
             for line, value in look_up(file, self.rows[:most], self.field).values()
         ]
         return Fault(places, self.fix, len(self.rows) - len(places))
+
+
+def look_up(file: Input, rows: NDArray[Any], field: str | None) -> dict[int, tuple[int, object]]:
+    """The line of each of the rows, and its value of a field, from reading the file again."""
+    wanted, found, start = np.unique(rows).tolist(), dict[int, tuple[int, object]](), 0
+    for chunk in format_of(file).read(file):
+        if own := [row - start for row in wanted if start <= row < start + chunk.size]:
+            lines, values = chunk.lines(), chunk.values(field)
+            found.update({start + index: (lines[index], values[index]) for index in own})
+        if len(found) == len(wanted):
+            break
+        start += chunk.size
+    return found
 
 
 def broken_rows(file: Input, count: int, most: int) -> Fault:

@@ -3,19 +3,20 @@
 import os
 import sys
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from calibreport.answers import Answers
+from calibreport.answers import NO_WANTS, UNGRADED, Answers, Wants
 from calibreport.errors import InputError
+from calibreport.ids import QuestionIds
 from calibreport.parallel.workers import Workers
 from calibreport.read.faults import SEVERAL, Fault, NoResultsError, refusal
+from calibreport.read.files import FileReader, FileResult
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
 from calibreport.read.runs.assembly import Assembly
-from calibreport.read.runs.examples import find_examples
-from calibreport.read.runs.slices import Slices
-from calibreport.read.schedule import Reader
-from calibreport.read.settle import Settled
+from calibreport.read.runs.examples import most_confident_wrong
+from calibreport.read.runs.slices import slice_faults
 from calibreport.read.sources.config import load_config, merged_presentation
 from calibreport.read.sources.finding import Found, find_inputs, with_layers
 from calibreport.read.sources.inputs import Input
@@ -33,69 +34,59 @@ Results: TypeAlias = "PathLike | Sequence[PathLike] | pd.DataFrame"
 def read_answers(
     source: Results,
     options: ReadOptions = NO_OPTIONS,
-    *,
-    by: Sequence[str] = (),
-    examples: int = 0,
+    wants: Wants = NO_WANTS,
     workers: Workers | None = None,
 ) -> Answers:
-    """Read results from a path, several paths or a DataFrame.
-
-    `by` names the fields to keep as slices, and `examples` is how many of each run's most
-    confident wrong answers to keep with their text. Raises InputError with the first faults.
-    """
-    reading = Reading(source, options, by, workers)
-    reading.raise_faults()
-    return reading.answers(examples)
+    """Read results from a path, several paths or a DataFrame, or raise the first faults."""
+    return Reading(source, options, wants, workers).answers_or_raise()
 
 
 class Reading:
-    """All that was found in the input, its faults included."""
+    """All that was found in the input. If there are faults, its answers have no runs."""
 
     def __init__(
         self,
         source: Results,
         options: ReadOptions,
-        by: Sequence[str] = (),
+        wants: Wants = NO_WANTS,
         workers: Workers | None = None,
         most_faults: int = SEVERAL,
     ) -> None:
-        by = list(dict.fromkeys([by] if isinstance(by, str) else by))
-        self._found, self._place = _find(source, options)
-        self.files = self._found.inputs
-        self.settled = Reader(by, most_faults).read_all(self.files, workers)
-        _keep_latest_editions(self.settled)
-        self.passed_over = self._found.passed_over | {
+        wants = wants._replace(ids=True, text=True) if wants.examples else wants
+        found, self._place = _find(source, options)
+        self.files = files = found.inputs
+        results = _latest_editions(FileReader(wants, most_faults).read_all(files, workers))
+        pairs = list(zip(files, results, strict=True))
+        assembly = Assembly(files, results, wants, most_faults)
+        self.fields = list(dict.fromkeys(field for each in results for field in each.fields))
+        self.faults = [fault for each in results for fault in each.faults]
+        self.faults += [*slice_faults(wants.by, assembly.runs, self.fields), *assembly.faults]
+        self.passed_over = found.passed_over | {
             file.name: each.passed_over
-            for file, each in zip(self.files, self.settled, strict=True)
+            for file, each in pairs
             if each.passed_over and not each.faults
         }
-        self._slices = Slices(by, self.settled)
-        self.assembly = Assembly(self.files, self.settled, most_faults)
-        self.faults = [fault for each in self.settled for fault in each.faults]
-        self.faults += self._slices.faults + self.assembly.faults
-        self.is_empty = all(each.passed_over for each in self.settled)
-        if not self.faults and not any(run.table["grade"].any() for run in self.assembly.runs):
+        self.is_empty = all(each.passed_over for each in results)
+        if not self.faults and all((run.grade == UNGRADED).all() for run in assembly.runs):
             self.faults.append(self._nothing_graded())
+        ids = QuestionIds(frozenset(block for each in results for block in each.id_blocks))
+        runs = [] if self.faults else assembly.runs
+        if wants.examples:
+            runs = [replace(r, examples=most_confident_wrong(r, ids, wants.examples)) for r in runs]
+        self.answers = Answers(
+            tuple(runs),
+            assembly.sources,
+            dict(sorted(self.passed_over.items())),
+            merged_presentation(found.configs),
+            tuple(file.name for file, each in pairs if each.is_hollow),
+            ids,
+        )
 
-    def raise_faults(self) -> None:
+    def answers_or_raise(self) -> Answers:
         if self.faults:
             error = refusal(self.faults)
-            raise NoResultsError(str(error), self.answers()) if self.is_empty else error
-
-    def answers(self, examples: int = 0) -> Answers:
-        runs = [] if self.faults else self.assembly.runs
-        found = find_examples(runs, self.files, self.settled, examples)
-        return Answers(
-            tuple(run.answers(self._slices, each) for run, each in zip(runs, found, strict=True)),
-            self.assembly.sources(),
-            dict(sorted(self.passed_over.items())),
-            merged_presentation(self._found.configs),
-            tuple(
-                file.name
-                for file, each in zip(self.files, self.settled, strict=True)
-                if each.is_hollow
-            ),
-        )
+            raise NoResultsError(str(error), self.answers) if self.is_empty else error
+        return self.answers
 
     def _nothing_graded(self) -> Fault:
         if not self.is_empty:
@@ -126,11 +117,9 @@ def _find(source: object, options: ReadOptions) -> tuple[Found, str]:
     return find_inputs(paths, options), listed((clean(str(path)) for path in paths), 3)
 
 
-def _keep_latest_editions(settled: list[Settled]) -> None:
+def _latest_editions(results: Sequence[FileResult]) -> list[FileResult]:
     """A retried evaluation leaves two logs, and the later holds all that counts."""
-    latest: dict[str, int] = {}
-    logs = sorted((each.edition, n) for n, each in enumerate(settled) if each.edition)
-    for (task, _), number in logs:
-        if task in latest:
-            settled[latest[task]] = Settled(passed_over="a later log of the same task replaces it")
-        latest[task] = number
+    logs = sorted((each.hints.edition, n) for n, each in enumerate(results) if each.hints.edition)
+    latest = {task: number for (task, _), number in logs}.values()
+    replaced = FileResult(passed_over="a later log of the same task replaces it")
+    return [replaced if r.hints.edition and n not in latest else r for n, r in enumerate(results)]

@@ -94,3 +94,23 @@ def test_a_script_needs_no_main_guard(write_rows, tmp_path):
     )
     assert (done.stdout, done.stderr) == ("once\n", "")
     assert (tmp_path / "site/index.html").exists()
+
+
+def test_the_answers_are_the_rows_that_were_read():
+    given = pd.DataFrame(
+        {
+            "model": ["a", "a", "a", "b"],
+            "id": ["¿qué?", "¿qué?", 7, None],
+            "epoch": [1, 2, 1, None],
+            "correct": ["yes", "abstain", None, "no"],
+            "confidence": [80, 70, 60, None],
+            "topic": ["x", "x", "y", None],
+        }
+    )
+    answers = calibreport.analyse(given, by="topic").answers
+    assert answers.astype(object).where(answers.notna(), None).to_numpy().tolist() == [
+        ["a", "results", None, "¿qué?", 1, True, False, 0.8, "x"],
+        ["a", "results", None, "¿qué?", 2, False, True, None, "x"],
+        ["a", "results", None, "7", 1, None, False, 0.6, "y"],
+        ["b", "results", None, None, None, False, False, None, "(none)"],
+    ]

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import sys
 import pytest
 
 import calibreport
+from calibreport.answers import Wants
 from calibreport.api.converting import convert_files
 from calibreport.read.load import read_answers
 from calibreport.read.mapping.options import ReadOptions
@@ -167,7 +169,7 @@ def test_a_kept_field_changes_no_figure(write_rows, tmp_path, field, value):
     calibreport.convert(source, tmp_path / "plain", **options)
     calibreport.convert(source, tmp_path / "more", keep=field, **options)
     assert contents(read_answers(tmp_path / "more")) == contents(read_answers(tmp_path / "plain"))
-    (run,) = read_answers(tmp_path / "more", by=[field]).runs
+    (run,) = read_answers(tmp_path / "more", wants=Wants([field])).runs
     assert run.slices[field].values == (str(value),)
 
 
@@ -208,3 +210,20 @@ def test_a_kill_at_any_point_leaves_every_run_whole(write_rows, tmp_path):
         assert [len(run.grade) in (2, 3) for run in read_answers(folder).runs] == [True, True]
         calibreport.convert(newest, folder)
         assert files(folder) == files(tmp_path / "newest")
+
+
+def test_runs_whose_paths_end_alike_do_not_replace_each_other(cli, write_rows, tmp_path):
+    def convert(model):
+        source = write_rows("m.jsonl", [ROW | {"model": model}])
+        return cli("convert", source, "-o", tmp_path / "out")
+
+    assert convert("/a/x/final").exit_code == 0
+    assert "holds another run" in convert("/b/x/final").stderr
+    assert convert("/a/x/final").exit_code == 0
+
+
+def test_ids_that_are_paths_are_hashed(write_rows, tmp_path):
+    source = write_rows("m.jsonl", [ROW | {"id": "/home/me/q1.png"}, ROW | {"id": 7}])
+    (path,) = convert_files(source, tmp_path / "out")
+    assert re.findall(r'"id":(.)', path.read_text()) == ['"', "7"]
+    assert "home" not in path.read_text()

@@ -2,6 +2,7 @@ import math
 
 import pytest
 
+from calibreport.answers import Wants
 from calibreport.errors import InputError
 from calibreport.read.load import read_answers
 from calibreport.read.mapping.options import ReadOptions
@@ -10,7 +11,9 @@ from calibreport.read.mapping.options import ReadOptions
 @pytest.fixture
 def read():
     def read(source, by=(), examples=0, **options):
-        return read_answers(source, ReadOptions.from_keywords(**options), by=by, examples=examples)
+        return read_answers(
+            source, ReadOptions.from_keywords(**options), Wants(by, examples=examples)
+        )
 
     return read
 

@@ -5,8 +5,10 @@ import json
 
 import pytest
 
+from calibreport.answers import Wants
+from calibreport.parallel import scheduler
 from calibreport.parallel.workers import Workers
-from calibreport.read import schedule
+from calibreport.read import files
 from calibreport.read.load import read_answers
 from calibreport.read.sources import limits
 
@@ -24,9 +26,9 @@ ROWS = [
 
 @pytest.fixture
 def small_spans(monkeypatch):
-    for name in ("BATCH_BYTES", "SHARED_FROM_BYTES"):
-        monkeypatch.setattr(schedule, name, 1)
-    return lambda size: monkeypatch.setattr(schedule, "SPAN_BYTES", size)
+    for name in ("BATCH_SECONDS", "SHARED_FROM_SECONDS"):
+        monkeypatch.setattr(scheduler, name, 0)
+    return lambda size: monkeypatch.setattr(files, "SPAN_BYTES", size)
 
 
 def test_spans_shared_with_workers_give_every_row_once_in_order(small_spans, write_rows):
@@ -34,7 +36,7 @@ def test_spans_shared_with_workers_give_every_row_once_in_order(small_spans, wri
     with Workers() as workers:
         for size in (path.read_text().index("\n") + 1, 1000):
             small_spans(size)
-            _, *runs = read_answers(path, by=["topic"], workers=workers).runs
+            _, *runs = read_answers(path, wants=Wants(["topic"]), workers=workers).runs
             assert len(runs) == 3
             for number, run in enumerate(runs):
                 own, topics = ROWS[number::3], run.slices["topic"]

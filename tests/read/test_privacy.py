@@ -181,3 +181,9 @@ def test_attempts_with_no_question_id_are_refused_but_retry_counts_are_not(read,
         "b.jsonl", [ANSWER | {"id": n, "attempt": 1 + (n % 5 == 0)} for n in range(50)]
     )
     assert len(read(retries).runs[0].grade) == 50
+
+
+def test_slices_lose_their_paths_too(read, write_rows):
+    rows = [ANSWER | {"source": f"/home/me/{name}.csv"} for name in "ab"]
+    (run,) = read(write_rows("m.jsonl", rows), by=["source"]).runs
+    assert run.slices["source"].values == ("a.csv", "b.csv")

@@ -15,7 +15,7 @@ from calibreport.analysis.metrics import GATED, TESTED
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
 from calibreport.analysis.results import Comparison, Report, Run
-from calibreport.analysis.spread import spread
+from calibreport.analysis.workload import for_each_run
 from calibreport.answers import Answers, RunAnswers
 from calibreport.parallel.workers import Workers
 
@@ -62,7 +62,7 @@ def revise(
     old, new = ({run.name: run for run in report.runs} for report in (before, after))
     matches = _match(base.runs, head.runs)
     pairs = [(old[first.name], new[second.name]) for first, second in matches]
-    contrasts = spread(full_contrast, matches, "Comparing", workers)
+    contrasts = for_each_run(full_contrast, matches, "Comparing", workers)
     for first, second in matches:
         del old[first.name], new[second.name]
 

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
@@ -29,16 +29,10 @@ class Broken(NamedTuple):
     cause: str
 
 
-@dataclass
-class Chunk:
-    size: int
-    columns: Columns
-    """Top-level fields. A column of msgspec.Raw is decoded only if it is asked for."""
-    lines: Callable[[], Sequence[int]]
-    """The line of each row, which is worked out only for a message."""
-    nested: Sequence[str] = ()
-    """The columns that may hold objects."""
-    broken: Sequence[Broken] = ()
+@dataclass(frozen=True)
+class Hints:
+    """What a format knows of a file beyond its rows."""
+
     roles: Mapping[str, Sequence[str]] = field(default_factory=dict)
     """The fields for a role, best first, where the format knows better than their names."""
     names: Mapping[str, str] = field(default_factory=dict)
@@ -50,6 +44,28 @@ class Chunk:
     """The one row is a whole JSON document, which may well be settings or totals."""
     edition: Edition | None = None
     """What the file is a log of, when it began and whether it finished. The latest one counts."""
+
+    def then(self, later: "Hints") -> "Hints":
+        """These hints, with those of a later part of the same file."""
+        roles = {
+            role: list(dict.fromkeys([*self.roles.get(role, ()), *later.roles.get(role, ())]))
+            for role in {**self.roles, **later.roles}
+        }
+        notes = list(dict.fromkeys([*self.notes, *later.notes]))
+        return replace(later, roles=roles, names={**self.names, **later.names}, notes=notes)
+
+
+@dataclass
+class Chunk:
+    size: int
+    columns: Columns
+    """Top-level fields. A column of msgspec.Raw is decoded only if it is asked for."""
+    lines: Callable[[], Sequence[int]]
+    """The line of each row, which is worked out only for a message."""
+    nested: Sequence[str] = ()
+    """The columns that may hold objects."""
+    broken: Sequence[Broken] = ()
+    hints: Hints = field(default_factory=Hints)
 
     @cached_property
     def fields(self) -> Columns:

@@ -2,8 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import lru_cache
+
+Roles = Mapping[str, Sequence[str]]
 
 OBJECT_KEY = "(key)"
 """The field that holds each row's key, where rows are the values of a JSON object."""
@@ -60,6 +62,16 @@ def is_judges(name: str) -> bool:
     return _JUDGE.search(name) is not None
 
 
+def is_judges_among(name: str, fields: Container[str]) -> bool:
+    """Whether a judge wrote this confidence: its name says so, or its neighbours do."""
+    parent = name[: name.rfind(".") + 1]
+    return (
+        is_judges(name)
+        or name.startswith("scores.")
+        or any(parent + other in fields for other in ("model_answer", "extracted_final_answer"))
+    )
+
+
 def is_loose_confidence(name: str) -> bool:
     """Whether a name contains "confidence" without being one of the known names."""
     return role_of(name) == ("confidence", (_LAST, 0))
@@ -103,6 +115,15 @@ def candidates(names: tuple[str, ...]) -> dict[str, list[str]]:
         if role := role_of(name)[0]:
             found[role].append(name)
     return found
+
+
+def fields_for(role: str, fields: tuple[str, ...], named: Roles, pinned: Roles) -> list[str]:
+    """The fields that could serve a role: those that the user names, or the format, or else any."""
+    if role in named:
+        return list(dict.fromkeys(field for name in named[role] for field in matches(name, fields)))
+    if role in pinned:
+        return [name for name in pinned[role] if name in fields]
+    return candidates(fields)[role]
 
 
 def matches(wanted: str, names: Iterable[str]) -> list[str]:

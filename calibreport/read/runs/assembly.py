@@ -1,30 +1,31 @@
-"""Join the files' shares of each run, settle repeats, and count what each file gave."""
+"""Join the files' parts of each run, settle repeats, and count what each file gave."""
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from calibreport.answers import RIGHT, UNGRADED, WRONG, Example, RunAnswers, RunName, Source
-from calibreport.read.faults import Fault
+from calibreport.answers import RIGHT, UNGRADED, WRONG, RunAnswers, RunName, Source, Wants
+from calibreport.ids import ROW_KEYS
+from calibreport.read.faults import Fault, look_up
+from calibreport.read.files import FileResult
 from calibreport.read.mapping.options import ReadOptions
-from calibreport.read.revisit import look_up
-from calibreport.read.runs.privacy import public_field, public_names
+from calibreport.read.runs.parts import Columns, Part
+from calibreport.read.runs.privacy import checksum, public_field, public_name, public_names
 from calibreport.read.runs.repeats import (
     answer_keys,
     has_repeats,
     lacks_question_ids,
+    occurrences,
     settle_repeats,
 )
-from calibreport.read.runs.slices import Slices
-from calibreport.read.scan import Array
-from calibreport.read.settle import Settled, Table
+from calibreport.read.runs.slices import labels_of
 from calibreport.read.sources import limits
 from calibreport.read.sources.inputs import Input
-from calibreport.read.values.cells import ROW_KEYS
+from calibreport.read.values.columns import Array
 from calibreport.read.values.grades import Grade
+from calibreport.read.values.texts import PARTS
 from calibreport.text import counted, quoted
 
 NO_FILE = -1
@@ -35,84 +36,53 @@ _GRADE_WORDS = ("ungraded", "right", "wrong", "declined", "ungraded")
 _COUNTS = ("rows", "ungraded", "without_confidence", "repeated")
 
 
-@dataclass
-class Run:
-    name: RunName
-    table: Table
-    """As in a file's share, with the number of each row's `file` too."""
-    skipped: int
-
-    def answers(self, slices: Slices, examples: tuple[Example, ...]) -> RunAnswers:
-        table, recorded = self.table, self.table.get("recorded")
-        if recorded is not None:
-            recorded = np.where(np.isnan(recorded), table["confidence"], recorded)
-            if np.array_equal(recorded, table["confidence"], equal_nan=True):
-                recorded = None
-        presumed, declined = table["grade"] == Grade.PRESUMED, table["grade"] == Grade.DECLINED
-        return RunAnswers(
-            self.name,
-            _PUBLIC_GRADES[table["grade"]],
-            table["confidence"],
-            table["question"],
-            has_ids=bool(table["question"].max() >= ROW_KEYS),
-            recorded_confidence=recorded,
-            slices=slices.labels(table),
-            examples=examples,
-            presumed_wrong=presumed if presumed.any() else None,
-            declined=declined if declined.any() else None,
-            skipped=self.skipped,
-        )
-
-
 class Assembly:
     def __init__(
-        self, files: Sequence[Input], settled: Sequence[Settled], most_faults: int
+        self, files: Sequence[Input], results: Sequence[FileResult], wants: Wants, most_faults: int
     ) -> None:
         self.files, self.faults = files, list[Fault]()
-        self._settled, self._most_faults = settled, most_faults
+        self._wants, self._most_faults = wants, most_faults
+        self._id_fields = [r.mapping and r.mapping.by_role().get("id") for r in results]
+        values = {k: v for result in results for k, v in result.slice_values.items()}
+        shown = public_names(values.values())
+        self._slice_values = {key: shown.get(value, value) for key, value in values.items()}
         self._counts = {name: [0] * len(files) for name in _COUNTS}
         self._notes: dict[int, dict[str, None]] = defaultdict(dict)
-        self._conflicts: list[tuple[Table, Array]] = []
+        self._conflicts: list[tuple[Columns, Array]] = []
         self._conflict_count = 0
-        shares: dict[RunName, list[Table]] = defaultdict(list)
-        for number, each in enumerate(settled):
-            for name, table in each.tables:
-                size, skipped = len(table["row"]), each.skipped_by_run[name]
-                shares[name].append(
-                    table | {"file": _constant(number, size), "skipped": _constant(skipped, size)}
-                )
-            each.tables = []
-        shares = _with_public_names(shares)
-        if len(shares) > limits.RUNS:
+        parts = _parts_by_run(results)
+        if len(parts) > limits.RUNS:
             fix = "Name the runs with --set or --layout, or report on fewer at a time."
             self.faults.append(Fault([f"There are over {limits.RUNS:,} runs, the limit."], fix))
-            shares.clear()
-        names = sorted(shares, key=lambda name: (name.model, name.benchmark, name.variant or ""))
-        self.runs = [self._run(name, shares.pop(name)) for name in names]
+            parts = {}
+        names = sorted(parts, key=lambda name: (name.model, name.benchmark, name.variant or ""))
+        self.runs = [self._run(name, parts[name]) for name in names]
         if self._conflicts:
             self.faults.append(self._conflict_fault())
-
-    def sources(self) -> tuple[Source, ...]:
-        return tuple(
+        self.sources = tuple(
             Source(
-                file.name,
+                "/".join(map(public_name, files[number].name.split("/"))),
                 each.format,
-                {role: public_field(name) for role, name in each.fields.items()},
+                {role: public_field(name) for role, name in each.mapping.by_role().items()},
                 **{name: counts[number] for name, counts in self._counts.items()},
                 skipped=each.skipped,
                 notes=(*each.notes, *self._notes[number]),
             )
-            for number, (file, each) in enumerate(zip(self.files, self._settled, strict=True))
-            if each.fields and not each.passed_over
+            for number, each in enumerate(results)
+            if each.mapping
         )
 
-    def _run(self, name: RunName, tables: list[Table]) -> Run:
-        skipped = sum(int(table.pop("skipped")[0]) for table in tables)
-        table = _joined(tables)
-        last_file = int(table["file"][-1])
+    def _run(self, name: RunName, parts: Sequence[tuple[int, Part]]) -> RunAnswers:
+        table = _joined(
+            [{**p.columns, "file": _constant(n, len(p.columns["row"]))} for n, p in parts]
+        )
+        last_file = parts[-1][0]
         options = self.files[last_file].options
-        if options.duplicates != "attempts" and has_repeats(answer_keys(table)):
+        repeats = has_repeats(answer_keys(table))
+        if repeats and options.duplicates != "attempts":
             table = self._without_repeats(table, options)
+        elif repeats:
+            table = {**table, "attempt": occurrences(table["question"]).astype(np.uint32) + 1}
         if "id" not in options.field and lacks_question_ids(table):
             place = f"{self.files[last_file].place()}: {name.model} has repeated attempts"
             fix = (
@@ -127,9 +97,36 @@ class Assembly:
         table = self._with_gaps_filled(table)
         if options.questions:
             table = self._padded(name, table, options.questions, last_file)
-        return Run(name, table, skipped)
+        return self._answers(name, table, [part for _, part in parts])
 
-    def _count(self, what: str, table: Table, rows: Array) -> None:
+    def _answers(self, name: RunName, table: Columns, parts: Sequence[Part]) -> RunAnswers:
+        grade, confidence, recorded = table["grade"], table["confidence"], table.get("recorded")
+        if recorded is not None:
+            recorded = np.where(np.isnan(recorded), confidence, recorded)
+            recorded = None if np.array_equal(recorded, confidence, equal_nan=True) else recorded
+        presumed, declined = grade == Grade.PRESUMED, grade == Grade.DECLINED
+        no_slice = np.broadcast_to(np.uint64(0), len(grade))
+        return RunAnswers(
+            name,
+            _PUBLIC_GRADES[grade],
+            confidence,
+            table["question"],
+            has_ids=bool(table["question"].max() >= ROW_KEYS),
+            recorded_confidence=recorded,
+            slices={
+                field: labels_of(table.get(f"by {field}", no_slice), self._slice_values)
+                for field in self._wants.by
+            },
+            presumed_wrong=presumed if presumed.any() else None,
+            declined=declined if declined.any() else None,
+            skipped=sum(part.skipped for part in parts),
+            origin=checksum(repr(tuple(parts[0].name))) if parts[0].name != name else "",
+            attempt=table["attempt"].astype(np.int32) - 1 if "attempt" in table else None,
+            texts={part: table[f"text {part}"] for part in PARTS if self._wants.text},
+            kept={field: table[f"kept {field}"] for field in self._wants.keep},
+        )
+
+    def _count(self, what: str, table: Columns, rows: Array) -> None:
         files = table["file"]
         if files[0] == files[-1]:
             self._counts[what][files[0]] += int(np.count_nonzero(rows))
@@ -137,7 +134,7 @@ class Assembly:
         for number, count in zip(*np.unique(files[rows], return_counts=True), strict=True):
             self._counts[what][number] += int(count)
 
-    def _without_repeats(self, table: Table, options: ReadOptions) -> Table:
+    def _without_repeats(self, table: Columns, options: ReadOptions) -> Columns:
         keep, pairs = settle_repeats(table)
         if options.duplicates != "last" and len(pairs):
             room = self._most_faults - len(self._conflicts)
@@ -146,7 +143,7 @@ class Assembly:
         self._count("repeated", table, ~keep)
         return {name: array[keep] for name, array in table.items()}
 
-    def _with_gaps_filled(self, table: Table) -> Table:
+    def _with_gaps_filled(self, table: Columns) -> Columns:
         """Apply each file's options for rows that lack a grade or a confidence."""
         grade, confidence, files = table["grade"], table["confidence"], table["file"]
         if (declined := grade == Grade.DECLINED).any():
@@ -164,12 +161,12 @@ class Assembly:
                 gaps = (files == number) & (grade == Grade.NONE)
                 grade = np.where(gaps, np.uint8(Grade.PRESUMED), grade)
                 self._note(number, "Ungraded rows count as wrong.")
-        return table | {"grade": grade, "confidence": confidence}
+        return {**table, "grade": grade, "confidence": confidence}
 
     def _note(self, number: int, note: str) -> None:
         self._notes[number][note] = None
 
-    def _padded(self, name: RunName, table: Table, questions: int, file: int) -> Table:
+    def _padded(self, name: RunName, table: Columns, questions: int, file: int) -> Columns:
         present = len(np.unique(table["question"]))
         if present > questions:
             place = f"{self.files[file].place()}: {name.model} has {present:,} questions"
@@ -182,7 +179,7 @@ class Assembly:
             file, f"Of {counted(questions, 'question')}, any that a run lacks count as wrong."
         )
         first = xxh3_64_intdigest(repr(name).encode()) % (ROW_KEYS // 4) + ROW_KEYS // 2
-        padding: Table = {
+        padding: Columns = {
             "question": np.arange(first, first + absent, dtype=np.uint64).repeat(attempts),
             "grade": np.full(absent * attempts, Grade.PRESUMED, np.uint8),
             "file": _constant(NO_FILE, absent * attempts),
@@ -195,13 +192,11 @@ class Assembly:
             for index in pair:
                 wanted[table["file"][index]].append(table["row"][index])
         found = {
-            number: look_up(
-                self.files[number], np.array(rows), self._settled[number].fields.get("id")
-            )
+            number: look_up(self.files[number], np.array(rows), self._id_fields[number])
             for number, rows in wanted.items()
         }
 
-        def describe(table: Table, index: int) -> tuple[str, object, str]:
+        def describe(table: Columns, index: int) -> tuple[str, object, str]:
             number, share = table["file"][index], table["confidence"][index]
             line, question = found[number][table["row"][index]]
             stated = "with no confidence" if np.isnan(share) else f"at {100 * share:g}%"
@@ -220,37 +215,30 @@ class Assembly:
         return Fault(places, fix, self._conflict_count - len(places))
 
 
-def _with_public_names(runs: dict[RunName, list[Table]]) -> dict[RunName, list[Table]]:
-    shown = public_names(part for name in runs for part in name if part)
-    return {
-        RunName(
-            shown.get(model, model),
-            shown.get(benchmark, benchmark),
-            shown.get(variant or "", variant),
-        ): tables
-        for (model, benchmark, variant), tables in runs.items()
-    }
+def _parts_by_run(results: Sequence[FileResult]) -> dict[RunName, list[tuple[int, Part]]]:
+    """Each run's parts, with the numbers of their files, under the name that is published."""
+    parts = [(number, part) for number, each in enumerate(results) for part in each.parts]
+    shown, runs = public_names(n for _, part in parts for n in part.name if n), defaultdict(list)
+    for number, part in parts:
+        runs[RunName._make(shown.get(name or "", name) for name in part.name)].append(
+            (number, part)
+        )
+    return runs
 
 
 def _constant(value: int, size: int) -> Array:
     """An array of one value, which takes no memory."""
-    return np.ndarray(size, np.int32, np.int32(value).tobytes(), strides=(0,))
+    return np.broadcast_to(np.int32(value), size)
 
 
-def _joined(tables: list[Table]) -> Table:
+def _joined(tables: list[Columns]) -> Columns:
     """Tables end to end, with no value in the columns that some of them lack."""
     if len(tables) == 1:
         return tables[0]
+
+    def column(table: Columns, name: str, kind: np.dtype) -> Array:
+        gap = "" if name.startswith("text ") else {"f": np.nan, "O": None}.get(kind.kind, 0)
+        return table[name] if name in table else np.full(len(table["grade"]), gap, kind)
+
     kinds = {name: array.dtype for table in tables for name, array in table.items()}
-    sizes = [len(table["grade"]) for table in tables]
-    return {
-        name: np.concatenate(
-            [
-                table.pop(name)
-                if name in table
-                else np.full(size, np.nan if kind.kind == "f" else 0, kind)
-                for table, size in zip(tables, sizes, strict=True)
-            ]
-        )
-        for name, kind in kinds.items()
-    }
+    return {n: np.concatenate([column(t, n, kind) for t in tables]) for n, kind in kinds.items()}

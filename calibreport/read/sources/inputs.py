@@ -45,6 +45,10 @@ class UnreadableError(Exception):
         self.line = line
 
 
+class TooBrokenError(Exception):
+    """So many rows cannot be read that there is no point in going on."""
+
+
 class NotResultsError(Exception):
     """A file holds something other than results. The reason is published; the advice is not."""
 
@@ -75,6 +79,10 @@ class Input:
         ):
             stem = Path(stem.stem)
         return stem.name
+
+    @property
+    def claims_to_be_data(self) -> bool:
+        return self.is_named or self.path.suffix.lower() in DATA_SUFFIXES
 
     def place(self, line: int | str | None = None) -> str:
         return clean(str(self.path) if line is None else f"{self.path}:{line}")

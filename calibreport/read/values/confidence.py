@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from calibreport.read.faults import RowFault
 from calibreport.read.formats.chunk import Column
-from calibreport.read.values.cells import as_numbers, per_distinct
+from calibreport.read.values.columns import as_numbers, per_distinct
 from calibreport.read.values.numbers import STATED, Form, Stated, to_number
 from calibreport.read.values.replies import shares_in_run
 from calibreport.text import MISSING_WORDS, as_text, as_word
@@ -55,9 +55,10 @@ def impossible(stated: Stated, field: str, scale: Scale) -> RowFault:
     )
 
 
-def decide_scale(stated: Stated, field: str) -> float | RowFault:
+def decide_scale(stated: Stated, field: str, invalid: NDArray[np.intp]) -> float | RowFault:
     """What a field's bare numbers are out of, or why that cannot be told."""
     number, bare = stated["number"], stated["form"] == Form.BARE
+    bare[invalid] = False
     if not (bare & (number > 1)).any():
         return 1.0
     if not (bare & (number > 10)).any():
@@ -104,17 +105,13 @@ def to_shares(stated: Stated, scale: float | str) -> Shares:
     return shares.round(9, out=shares)
 
 
+def has_numbers(stated: Stated) -> bool:
+    return bool(((stated["form"] == Form.BARE) | (stated["form"] == Form.SHARE)).any())
+
+
 def is_hundred(stated: Stated) -> NDArray[np.bool_]:
     hundred: NDArray[np.bool_] = stated["number"] == np.where(stated["form"] == Form.SHARE, 1, 100)
     return hundred
-
-
-def needs_other_replies(stated: Stated, replies: Stated) -> bool:
-    """Whether the replies behind a run's 100s leave open what `checked_against_replies` asks."""
-    said = replies[is_hundred(stated)]
-    forms = set(said["form"].tolist()) - {Form.NONE}
-    is_unscaled = (said["form"] == Form.BARE) & (said["number"] >= 1) & (said["number"] <= 10)
-    return len(said) < len(stated) and (forms == {Form.SILENT} or bool(is_unscaled.any()))
 
 
 def checked_against_replies(shares: Shares, stated: Stated, replies: Stated) -> Shares:

@@ -1,13 +1,15 @@
 """What a grade means."""
 
+from collections.abc import Iterator
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
+from calibreport.read.faults import RowFault
 from calibreport.read.formats.chunk import Column
 from calibreport.read.mapping.options import ReadOptions
-from calibreport.read.values.cells import as_numbers, per_distinct
+from calibreport.read.values.columns import Array, as_numbers, hashed, per_distinct
 from calibreport.read.values.numbers import to_number
 from calibreport.text import MISSING_WORDS, as_text, as_word
 
@@ -76,19 +78,38 @@ def without_letters(grades: Grades) -> Grades:
     return plain
 
 
-def match_grades(predicted: Column, expected: Column) -> Grades:
+def read_labels(values: Column) -> Array:
+    """A hash of each prediction or expected answer, so that two columns can be compared."""
+    # Lists cannot be hashed, and True would pass for 1.
+    cells = [str(value) if type(value) in (list, bool) else value for value in values]
+    return per_distinct(cells, lambda value: hashed(_comparable(value)), np.uint64)
+
+
+def match_grades(predicted: Array, expected: Array) -> Grades:
     """Grade by equality. An empty prediction is wrong, and a row with no key is ungraded."""
-    answers, keys = (per_distinct(_as_cells(c), _comparable, object) for c in (predicted, expected))
-    grades = np.where(answers == keys, Grade.RIGHT, Grade.WRONG)
-    matched: Grades = np.where(keys == "", Grade.NONE, grades).astype(np.uint8)
-    return matched
-
-
-def _as_cells(column: Column) -> Column:
-    """Lists cannot be hashed, and True would pass for 1."""
-    return [str(value) if type(value) in (list, bool) else value for value in column]
+    grades = np.where(predicted == expected, np.uint8(Grade.RIGHT), np.uint8(Grade.WRONG))
+    grades[expected == 0] = Grade.NONE
+    return grades
 
 
 def _comparable(value: object) -> str:
     text = as_text(value)
     return text.lower() if text.lower() in ("true", "false") else text
+
+
+def grade_faults(grades: Grades, name: str) -> Iterator[RowFault]:
+    if grades.max() >= Grade.UNKNOWN:
+        yield RowFault(
+            np.flatnonzero(grades == Grade.UNKNOWN),
+            name,
+            "which is not a known grade",
+            "Say what each word means, as in --grade A=correct --grade B=incorrect "
+            "--grade C=not_attempted, or name another field with --field correct=NAME.",
+        )
+        yield RowFault(
+            np.flatnonzero(grades == Grade.PARTIAL),
+            name,
+            "which is neither right (1) nor wrong (0)",
+            "Give the least that counts as right, as in --pass-mark 0.5, or name another field "
+            "with --field correct=NAME.",
+        )

@@ -7,7 +7,7 @@ every format, so that they survive an export to CSV.
 import re
 from collections.abc import Iterator
 
-from calibreport.read.formats.chunk import Chunk
+from calibreport.read.formats.chunk import Chunk, Hints
 from calibreport.read.formats.json import document
 from calibreport.read.sources.inputs import Input
 
@@ -28,5 +28,5 @@ def read(file: Input) -> Iterator[Chunk]:
     for chunk in document.read_any_json(file):
         # A run in which every call failed has no judgement, and is still a run.
         chunk.fields.setdefault(_GRADE, [None] * chunk.size)
-        chunk.stem = file.stem.removeprefix(_PREFIX)
+        chunk.hints = chunk.hints.then(Hints(stem=file.stem.removeprefix(_PREFIX)))
         yield chunk

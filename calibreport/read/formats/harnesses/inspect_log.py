@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from calibreport.read.formats.chunk import Chunk, Columns, columns_of
+from calibreport.read.formats.chunk import Chunk, Columns, Hints, columns_of
 from calibreport.read.formats.json.document import decode_document
 from calibreport.read.formats.json.values import NULL, decode_raw
 from calibreport.read.mapping.roles import candidates, matches
@@ -139,10 +139,12 @@ def _chunks(file: Input, log: _Log, samples: Iterable[_Sample]) -> Iterator[Chun
             columns,
             partial(range, row, row + len(batch)),
             nested=["metadata"],
-            roles=roles,
-            names={"model": as_name(spec.model), "benchmark": as_name(spec.task)},
-            notes=[] if log.status == "success" else ["The evaluation did not finish."],
-            edition=edition,
+            hints=Hints(
+                roles=roles,
+                names={"model": as_name(spec.model), "benchmark": as_name(spec.task)},
+                notes=[] if log.status == "success" else ["The evaluation did not finish."],
+                edition=edition,
+            ),
         )
         row += len(batch)
 

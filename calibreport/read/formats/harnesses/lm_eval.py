@@ -8,7 +8,7 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
-from calibreport.read.formats.chunk import Chunk, Columns
+from calibreport.read.formats.chunk import Chunk, Columns, Hints
 from calibreport.read.formats.json import document, jsonl
 from calibreport.read.formats.json.values import JSON_FAULTS, decode_any, leniently
 from calibreport.read.mapping.roles import candidates, matches
@@ -49,9 +49,9 @@ def read(file: Input) -> Iterator[Chunk]:
         if chunk.size and wanted_filter is None:
             wanted_metric, wanted_filter = _choose(chunk, asked, row_filters[0])
         chunk = _only(chunk, [name == wanted_filter for name in row_filters])
-        chunk.names = names
-        if others := [name for name in filters if name != wanted_filter]:
-            chunk.notes = [f"Filter {wanted_filter} was used, and not {listed(others)}."]
+        others = [name for name in filters if name != wanted_filter]
+        notes = [f"Filter {wanted_filter} was used, and not {listed(others)}."] * bool(others)
+        chunk.hints = Hints(names=names, notes=notes)
         yield _with_roles(chunk, wanted_metric, asked)
     if filters and wanted_filter not in filters:
         advice = did_you_mean(str(wanted_filter), filters)
@@ -87,11 +87,12 @@ def _with_roles(chunk: Chunk, metric: str | None, asked: str | None) -> Chunk:
         doubled = "acc_mutual_info" in fields
         fields[_SOFTMAX] = [_top_share(each, doubled) for each in chunk.values("filtered_resps")]
     others = [name for name in ("acc", "acc_norm") if name != metric and name in fields]
-    chunk.roles = {
+    roles = {
         "correct": [metric, *others] if metric else [],
         **{"confidence": [_SOFTMAX], "response": [_REPLY], "id": ["doc_id"]},
         **{"model": [], "benchmark": [], "variant": [], "attempt": []},
     }
+    chunk.hints = chunk.hints.then(Hints(roles))
     return chunk
 
 

@@ -5,7 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 
-from calibreport.read.formats.chunk import Chunk
+from calibreport.read.formats.chunk import Chunk, Hints
 from calibreport.read.formats.json import document
 from calibreport.read.mapping.roles import candidates
 from calibreport.read.sources import limits
@@ -42,12 +42,13 @@ def read(file: Input) -> Iterator[Chunk]:
         ]
         fields["prompt.label"] = _prompts(chunk)
         stated = candidates(tuple(fields))["confidence"]
-        chunk.roles = {
+        roles = {
             **{"correct": ["success"], "id": ["testIdx"], "model": ["provider.id"]},
             **{"response": ["response.output"], "benchmark": [], "attempt": []},
             "confidence": [name for name in stated if name.startswith(("response.", "namedS"))],
             "variant": ["prompt.label"] if len(prompts) > 1 else [],
         }
+        chunk.hints = chunk.hints.then(Hints(roles))
         yield chunk
 
 

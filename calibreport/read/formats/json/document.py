@@ -12,7 +12,7 @@ import msgspec
 import numpy as np
 from msgspec import Raw
 
-from calibreport.read.formats.chunk import Chunk, chunk_of
+from calibreport.read.formats.chunk import Chunk, Hints, chunk_of
 from calibreport.read.formats.json import jsonl
 from calibreport.read.formats.json.rows import RowDecoder, decode_one_by_one
 from calibreport.read.formats.json.values import (
@@ -95,7 +95,7 @@ def read(file: Input) -> Iterator[Chunk]:
             if len(data) > limits.ROW_BYTES:
                 raise row_too_long(1)
             chunk = decode_one_by_one([bytes(data)], [1])
-            chunk.is_summary = ".jsonl" not in file.path.suffixes
+            chunk.hints = Hints(is_summary=".jsonl" not in file.path.suffixes)
             yield chunk
             return
     if table:
@@ -241,5 +241,5 @@ def _chunks(table: _Table, lines: Callable[[], list[int]]) -> Iterator[Chunk]:
             raise UnreadableError(f"{cause}. Mend it, or export it again.", line)
         if table.keys:
             chunk.columns[OBJECT_KEY] = table.keys[part]
-        chunk.names = table.names
+        chunk.hints = Hints(names=table.names)
         yield chunk

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from calibreport.read.formats.chunk import Chunk, Column
+from calibreport.read.formats.chunk import Chunk, Column, Hints
 from calibreport.read.mapping.roles import role_of
 from calibreport.read.sources.inputs import Input, repeated_column
 
@@ -32,7 +32,7 @@ def read(file: Input) -> Iterator[Chunk]:
         part = frame.iloc[start : start + _CHUNK_ROWS]
         columns = {name: _values(part.iloc[:, n]) for n, name in enumerate(names)}
         lines = partial(range, start + 1, start + len(part) + 1)
-        yield Chunk(len(part), columns, lines, nested, stem="model")
+        yield Chunk(len(part), columns, lines, nested, hints=Hints(stem="model"))
 
 
 def _values(series: Any) -> Column:

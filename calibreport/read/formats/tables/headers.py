@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from calibreport.read.formats.chunk import Broken, Chunk, Columns
+from calibreport.read.formats.chunk import Broken, Chunk, Columns, Hints
 from calibreport.read.mapping.roles import matches, role_of, roles_in
 from calibreport.read.sources.inputs import repeated_column
 from calibreport.text import as_text, as_word, cut, quoted
@@ -72,7 +72,9 @@ class _Header:
             notes.append(f"Line {rows.pop()[0]} holds totals and was left out.")
         cells = list(zip(*(row[1] for row in rows), strict=False))
         columns: Columns = {name: cells[n] if rows else () for name, n in self.places.items()}
-        return Chunk(len(rows), columns, lambda: [row[0] for row in rows], (), broken, notes=notes)
+        return Chunk(
+            len(rows), columns, lambda: [row[0] for row in rows], (), broken, Hints(notes=notes)
+        )
 
     def _is_data(self, line: int, cells: Sequence[Any], broken: list[Broken]) -> bool:
         if cells.count("") == len(cells):

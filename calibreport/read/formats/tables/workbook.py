@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from calibreport.read.formats.chunk import Chunk
+from calibreport.read.formats.chunk import Chunk, Hints
 from calibreport.read.formats.tables.headers import TOP_ROWS, Row, find_header, table_chunks
 from calibreport.read.mapping.roles import roles_in
 from calibreport.read.sources import limits
@@ -75,7 +75,7 @@ def _tell_apart(chunk: Chunk, sheet: str, sheets: list[str], named: list[str]) -
             "--field model=sheet, --field benchmark=sheet or --field variant=sheet."
         )
     chunk.columns.setdefault(_SHEET_FIELD, [sheet] * chunk.size)
-    chunk.notes = [*chunk.notes, f"{len(sheets)} sheets were read."]
+    chunk.hints = chunk.hints.then(Hints(notes=[f"{len(sheets)} sheets were read."]))
 
 
 def _check_extent(file: Input) -> None:

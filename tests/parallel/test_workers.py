@@ -10,17 +10,23 @@ import psutil
 import pytest
 
 from calibreport import CalibreportError
-from calibreport.analysis import spread
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
-from calibreport.parallel.workers import Workers, share
+from calibreport.parallel import scheduler
+from calibreport.parallel.workers import Workers
 from tests.simulated import gathered, stated
 
 
 def test_results_and_errors_come_back():
     with Workers(2) as workers:
         assert workers.submit(os.getpid).result() != os.getpid()
-        assert list(share(math.factorial, range(5), workers)) == [1, 1, 2, 6, 24]
+        assert list(scheduler.scheduled(math.factorial, range(5), [1] * 5, "", workers)) == [
+            1,
+            1,
+            2,
+            6,
+            24,
+        ]
         with pytest.raises(ValueError, match="negative"):
             workers.submit(math.factorial, -1).result()
 
@@ -31,7 +37,7 @@ def test_sharing_the_analysis_changes_nothing(monkeypatch):
         stated(0.1).run(rng, 300, f"m{n}", variant=v) for n in range(30) for v in "ab"
     )
     alone = analyse(answers, ReportOptions())
-    monkeypatch.setattr(spread, "_SHARED_FROM_ROWS", 0)
+    monkeypatch.setattr(scheduler, "SHARED_FROM_SECONDS", 0)
     with Workers(2) as workers:
         workers.submit(os.getpid).result()
         assert analyse(answers, ReportOptions(), workers) == alone

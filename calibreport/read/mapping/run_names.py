@@ -1,0 +1,128 @@
+"""Where the names of a file's runs come from: its options, its fields or its path."""
+
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
+
+import numpy as np
+
+from calibreport.answers import UNNAMED_BENCHMARK
+from calibreport.read.formats.chunk import Hints
+from calibreport.read.mapping.file_mapping import Signal, Spellings
+from calibreport.read.mapping.roles import RUN_ROLES, path_of
+from calibreport.read.mapping.survey import KINDS, TOO_MANY, Survey
+from calibreport.read.runs.privacy import public_name
+from calibreport.read.sources import limits
+from calibreport.read.sources.inputs import Input, UnreadableError
+from calibreport.read.values.columns import Array, codes_in
+from calibreport.text import as_name, as_word, quoted
+
+_ROWS_TO_TELL_TEXT = 20
+_QUESTIONS_IN_A_BENCHMARK = 10
+
+
+def fixed_names(file: Input, hints: Hints) -> tuple[dict[str, str], set[str]]:
+    """The names for rows that have none, and the roles whose name an option gives to all rows."""
+    folder, given = PurePosixPath(file.name).parent, _from_layout(file) | dict(file.options.set)
+    defaults = {
+        "model": as_name(hints.stem or file.stem) or "model",
+        "benchmark": as_name(str(folder)) if folder.name else UNNAMED_BENCHMARK,
+        "variant": "",
+    }
+    return {**defaults, **hints.names, **given}, set(given)
+
+
+def _from_layout(file: Input) -> dict[str, str]:
+    if not (layout := file.options.layout):
+        return {}
+    parts = re.split(r"\{(.*?)\}", layout.strip("/"))
+    pattern = "".join(
+        f"(?P<{as_word(part)}>[^/]+?)" if n % 2 else re.escape(part).replace(r"\*", "[^/]*")
+        for n, part in enumerate(parts)
+    )
+    depth = layout.strip("/").count("/")
+    folders = PurePosixPath(file.name).parts[:-1]
+    if len(folders) < depth:
+        folders = file.path.absolute().parent.resolve().parts[1:]
+    name = file.path.name if layout.endswith(file.path.suffix or "/") else file.stem
+    path = "/".join([*folders, name][-depth - 1 :])
+    if not (match := re.fullmatch(pattern, path)):
+        raise UnreadableError(f"{quoted(path)} does not fit --layout {quoted(layout)}.")
+    return {role: as_name(text) for role, text in match.groupdict().items()}
+
+
+def name_codes(survey: Survey, *spellings: str) -> Array:
+    """A field's codes, in which a stray "GPT-4" among many "gpt-4" has the usual spelling."""
+    codes, names = survey.column("name", *spellings), survey.names
+    used = codes_in(codes)
+    if len(used) == 1 or len({as_word(names[code]) for code in used}) == len(used):
+        return codes
+    counts, usual, respelt = np.bincount(codes), dict[str, int](), np.arange(len(names))
+    for code in sorted(used, key=lambda code: -counts[code]):
+        best = usual.setdefault(as_word(names[code]), code)
+        respelt[code] = best if 2 * counts[code] < counts[best] else code
+    usual_codes: Array = respelt.astype(codes.dtype)[codes]
+    return usual_codes
+
+
+def names_for_gaps(
+    survey: Survey,
+    fields: Mapping[str, Spellings],
+    fixed: dict[str, str],
+    signals: Sequence[Signal],
+) -> tuple[dict[str, str], list[str]]:
+    """Failed calls often lack the names that every other row agrees on, and then take those."""
+    fixed, notes = dict(fixed), []
+    for role in (role for role in RUN_ROLES if role in fields):
+        codes = name_codes(survey, *fields[role])
+        if (used := codes_in(codes))[0]:
+            continue
+        graded = survey.column("grade", *signals[0].correct) != 0
+        # Graded rows with no variant are the unnamed variant.
+        is_own = graded[codes == 0].any() if role == "variant" else role in survey.hints.names
+        if len(used) == 2 and not is_own:
+            fixed[role] = survey.names[used[-1]]
+        elif fixed[role]:
+            notes.append(f"Rows with no {role} count as {public_name(fixed[role])}.")
+    return fixed, notes
+
+
+def is_text(values: Sequence[str], rows: int, most_new: float = 0.5) -> bool:
+    """Whether the distinct values in some rows look like questions rather than names."""
+    sentences = sum(value.endswith(("?", "？")) or value.count(" ") > 9 for value in values)
+    return (
+        any(len(value) > limits.LABEL_CHARACTERS for value in values)
+        or (rows >= _ROWS_TO_TELL_TEXT and len(values) > most_new * rows)
+        or 2 * sentences > len(values)
+    )
+
+
+def holds_names(survey: Survey, field: str, others: Mapping[str, Spellings]) -> bool:
+    """Whether a field names benchmarks or variants, rather than holding the questions."""
+    codes = survey.column("name", field)
+    values = [survey.names[code] for code in codes_in(codes) if code]
+    is_task = path_of(field)[-1] == "task"
+    if TOO_MANY in values:
+        return not is_task  # The limit on runs then refuses it.
+    if is_text(values, int(np.count_nonzero(codes))):
+        return False
+    return not (is_task and _holds_questions(survey, codes, values, others))
+
+
+def _holds_questions(
+    survey: Survey, codes: Array, values: Sequence[str], others: Mapping[str, Spellings]
+) -> bool:
+    """Whether `task` holds questions, which models and attempts may each repeat."""
+    if 2 * sum(v.endswith((".", "!", ":")) and v.count(" ") > 1 for v in values) > len(values):
+        return True
+    rows = codes != 0
+    for role in ("model", "variant", "attempt"):
+        other = survey.column(KINDS[role], *others.get(role, ()))
+        rows &= other == other[rows.argmax()]
+    tasks = [survey.names[code] for code in codes_in(codes[rows])]
+    # A benchmark has several questions. Ids may start afresh in each.
+    keys = survey.column("id", *others.get("id", ()))[rows]
+    questions = len(np.unique((keys + codes[rows])[keys != 0])) + int((keys == 0).sum())
+    if questions < _QUESTIONS_IN_A_BENCHMARK * len(tasks) and any(" " in v for v in values):
+        return True
+    return len(tasks) > max(0.9 * questions, 1) or is_text(tasks, questions)
