@@ -46,8 +46,14 @@ def _is_one_row(line: bytes) -> bool:
 def read(file: Input, span: range | None = None) -> Iterator[Chunk]:
     """The rows that start within a span of bytes, or all. Lines count from the span's start."""
     decoder, line = RowDecoder(), 1
+    is_end = np.empty(
+        0, bool
+    )  # Reused, since fresh memory for each block costs more than counting.
     for block in _blocks(file, span):
-        count = int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
+        codes = np.frombuffer(block, np.uint8)
+        if len(is_end) < len(codes):
+            is_end = np.empty(2 * len(codes), bool)
+        count = int(np.count_nonzero(np.equal(codes, ord("\n"), out=is_end[: len(codes)])))
         count += not block.endswith(b"\n")
         if len(block) - block.rfind(b"\n", 0, -1) > limits.ROW_BYTES:
             raise row_too_long(line + count - 1)
