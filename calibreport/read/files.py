@@ -11,7 +11,7 @@ from calibreport.answers import Wants
 from calibreport.parallel.scheduler import scheduled
 from calibreport.parallel.workers import Workers
 from calibreport.read.faults import SEVERAL, Fault, broken_rows
-from calibreport.read.formats.chunk import Hints
+from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json import jsonl
 from calibreport.read.formats.registry import format_of
 from calibreport.read.mapping.file_mapping import FileMapping

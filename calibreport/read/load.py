@@ -12,10 +12,11 @@ from calibreport.errors import InputError
 from calibreport.ids import QuestionIds
 from calibreport.parallel.workers import Workers
 from calibreport.read.faults import SEVERAL, Fault, NoResultsError, refusal
-from calibreport.read.files import FileReader, FileResult
+from calibreport.read.files import FileReader
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
 from calibreport.read.runs.assembly import Assembly
 from calibreport.read.runs.examples import most_confident_wrong
+from calibreport.read.runs.logs import reconciled
 from calibreport.read.runs.slices import slice_faults
 from calibreport.read.sources.config import load_config, merged_presentation
 from calibreport.read.sources.finding import Found, find_inputs, with_layers
@@ -55,7 +56,7 @@ class Reading:
         wants = wants._replace(ids=True, text=True) if wants.examples else wants
         found, self._place = _find(source, options)
         self.files = files = found.inputs
-        results = _latest_editions(FileReader(wants, most_faults).read_all(files, workers))
+        results = reconciled(FileReader(wants, most_faults).read_all(files, workers))
         pairs = list(zip(files, results, strict=True))
         assembly = Assembly(files, results, wants, most_faults)
         self.fields = list(dict.fromkeys(field for each in results for field in each.fields))
@@ -115,11 +116,3 @@ def _find(source: object, options: ReadOptions) -> tuple[Found, str]:
             raise InputError(f"{quoted(path)} is neither a path nor a pandas DataFrame.")
         paths.append(Path(path))
     return find_inputs(paths, options), listed((clean(str(path)) for path in paths), 3)
-
-
-def _latest_editions(results: Sequence[FileResult]) -> list[FileResult]:
-    """A retried evaluation leaves two logs, and the later holds all that counts."""
-    logs = sorted((each.hints.edition, n) for n, each in enumerate(results) if each.hints.edition)
-    latest = {task: number for (task, _), number in logs}.values()
-    replaced = FileResult(passed_over="a later log of the same task replaces it")
-    return [replaced if r.hints.edition and n not in latest else r for n, r in enumerate(results)]

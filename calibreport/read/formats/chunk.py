@@ -1,14 +1,15 @@
 """Some consecutive rows of a file, as columns: what every format hands to the rules."""
 
 from collections import deque
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
 from msgspec import Raw
 
+from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json.values import decode_raw, is_object
 from calibreport.read.mapping.roles import role_of
 from calibreport.read.sources import limits
@@ -16,7 +17,6 @@ from calibreport.text import clean
 
 Column = Sequence[Any]
 Columns = dict[str, Column]
-Edition = tuple[str, tuple[float, bool]]
 
 _MOST_CELLS = 1_000_000
 _EMPTY: dict[str, Any] = {}
@@ -27,32 +27,6 @@ class Broken(NamedTuple):
 
     line: int
     cause: str
-
-
-@dataclass(frozen=True)
-class Hints:
-    """What a format knows of a file beyond its rows."""
-
-    roles: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """The fields for a role, best first, where the format knows better than their names."""
-    names: Mapping[str, str] = field(default_factory=dict)
-    """The model, benchmark or variant that the file gives to rows with none of their own."""
-    stem: str | None = None
-    """What stands in for the file's name, as the model of last resort."""
-    notes: Sequence[str] = ()
-    is_summary: bool = False
-    """The one row is a whole JSON document, which may well be settings or totals."""
-    edition: Edition | None = None
-    """What the file is a log of, when it began and whether it finished. The latest one counts."""
-
-    def then(self, later: "Hints") -> "Hints":
-        """These hints, with those of a later part of the same file."""
-        roles = {
-            role: list(dict.fromkeys([*self.roles.get(role, ()), *later.roles.get(role, ())]))
-            for role in {**self.roles, **later.roles}
-        }
-        notes = list(dict.fromkeys([*self.notes, *later.notes]))
-        return replace(later, roles=roles, names={**self.names, **later.names}, notes=notes)
 
 
 @dataclass

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from calibreport.answers import UNNAMED_BENCHMARK
-from calibreport.read.formats.chunk import Hints
+from calibreport.read.formats.hints import Hints
 from calibreport.read.mapping.file_mapping import Signal, Spellings
 from calibreport.read.mapping.roles import RUN_ROLES, path_of
 from calibreport.read.mapping.survey import KINDS, TOO_MANY, Survey

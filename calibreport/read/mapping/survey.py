@@ -9,7 +9,7 @@ from typing import Literal
 
 import numpy as np
 
-from calibreport.read.formats.chunk import Hints
+from calibreport.read.formats.hints import Hints
 from calibreport.read.values.columns import Array, filled
 from calibreport.read.values.numbers import STATED
 

@@ -8,7 +8,8 @@ import numpy as np
 
 from calibreport.answers import Wants
 from calibreport.ids import id_lines, keys_of
-from calibreport.read.formats.chunk import Chunk, Column, Hints
+from calibreport.read.formats.chunk import Chunk, Column
+from calibreport.read.formats.hints import Hints
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.mapping.roles import NAMES, fields_for, is_judges, is_judges_among, matches
 from calibreport.read.mapping.survey import KINDS, TOO_MANY, TYPES, Kind, Survey

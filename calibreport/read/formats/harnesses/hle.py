@@ -7,7 +7,8 @@ every format, so that they survive an export to CSV.
 import re
 from collections.abc import Iterator
 
-from calibreport.read.formats.chunk import Chunk, Hints
+from calibreport.read.formats.chunk import Chunk
+from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json import document
 from calibreport.read.sources.inputs import Input
 

@@ -10,7 +10,8 @@ from typing import Any
 import msgspec
 from msgspec import Raw, Struct
 
-from calibreport.read.formats.chunk import Chunk, Columns, Hints, columns_of
+from calibreport.read.formats.chunk import Chunk, Columns, columns_of
+from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json.document import decode_document
 from calibreport.read.formats.json.values import NULL, decode_raw
 from calibreport.read.mapping.roles import candidates, matches

@@ -8,7 +8,8 @@ from functools import partial
 from itertools import compress
 from typing import Any
 
-from calibreport.read.formats.chunk import Chunk, Columns, Hints
+from calibreport.read.formats.chunk import Chunk, Columns
+from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json import document, jsonl
 from calibreport.read.formats.json.values import JSON_FAULTS, decode_any, leniently
 from calibreport.read.mapping.roles import candidates, matches

@@ -5,7 +5,8 @@ import zlib
 from collections import Counter
 from collections.abc import Iterator
 
-from calibreport.read.formats.chunk import Chunk, Hints
+from calibreport.read.formats.chunk import Chunk
+from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json import document
 from calibreport.read.mapping.roles import candidates
 from calibreport.read.sources import limits

@@ -12,7 +12,8 @@ import msgspec
 import numpy as np
 from msgspec import Raw
 
-from calibreport.read.formats.chunk import Chunk, Hints, chunk_of
+from calibreport.read.formats.chunk import Chunk, chunk_of
+from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json import jsonl
 from calibreport.read.formats.json.rows import RowDecoder, decode_one_by_one
 from calibreport.read.formats.json.values import (

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from calibreport.read.formats.chunk import Chunk, Column, Hints
+from calibreport.read.formats.chunk import Chunk, Column
+from calibreport.read.formats.hints import Hints
 from calibreport.read.mapping.roles import role_of
 from calibreport.read.sources.inputs import Input, repeated_column
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
-from calibreport.read.formats.chunk import Broken, Chunk, Columns, Hints
+from calibreport.read.formats.chunk import Broken, Chunk, Columns
+from calibreport.read.formats.hints import Hints
 from calibreport.read.mapping.roles import matches, role_of, roles_in
 from calibreport.read.sources.inputs import repeated_column
 from calibreport.text import as_text, as_word, cut, quoted

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from calibreport.read.formats.chunk import Chunk, Hints
+from calibreport.read.formats.chunk import Chunk
+from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.tables.headers import TOP_ROWS, Row, find_header, table_chunks
 from calibreport.read.mapping.roles import roles_in
 from calibreport.read.sources import limits
