@@ -1,42 +1,41 @@
 """Put one benchmark's runs in order, with their ranks and labels."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Mapping, Sequence
 
-import numpy as np
 from msgspec.structs import replace
 
-from calibreport.analysis.metrics import Metric
+from calibreport.analysis.measuring import Measured, contested
+from calibreport.analysis.metrics import METRICS
+from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.ordering import natural_key
 from calibreport.analysis.results import Names, Run
-from calibreport.stats.ranks import ranks
+from calibreport.analysis.standings import Standings
 
 
-def leaderboard(runs: Sequence[Run], metric: Metric, names: Names) -> tuple[Run, ...]:
-    """Best estimate first, then the runs that are too small to rank."""
-    ranked = [run for run in runs if _rankable(run, metric)]
-    # As losses, so that lower is always better.
-    known = [run.known(metric) for run in ranked]
-    estimates = -metric.direction * np.array([value for value, _ in known])
-    ends = np.sort(-metric.direction * np.array([ends for _, ends in known]).reshape(-1, 2))
-    places = ranks(estimates, ends[:, 0], ends[:, 1]).tolist()
-    rank = {run.name: place for run, place in zip(ranked, places, strict=True)}
+def leaderboard(
+    measured: Sequence[Measured], options: ReportOptions, names: Names
+) -> tuple[tuple[Run, ...], Mapping[str, Standings]]:
+    """The runs, best estimate first and those too small to rank last, and their standings."""
+    metric = METRICS[options.rank_by]
 
-    def position(run: Run) -> tuple[bool, float, str, object]:
-        value = run.value(metric)
-        loss = np.inf if value is None else -metric.direction * value
-        return run.name not in rank, loss, run.model, natural_key(run.variant or "")
+    def order(each: Measured) -> tuple[bool, float, str, object]:
+        run, value = each.run, each.run.value(metric)
+        loss = math.inf if value is None else metric.as_loss * value
+        return metric.key not in each.entries, loss, run.model, natural_key(run.variant or "")
 
-    several = len({run.variant for run in runs}) > 1
-    return tuple(
+    ordered = sorted(measured, key=order)
+    standings = {
+        key: Standings({run.name: [entries[key]] for run, entries in ordered if key in entries})
+        for key in contested(options)
+    }
+    several = len({run.variant for run, _ in ordered}) > 1
+    runs = tuple(
         replace(
             run,
-            rank=rank.get(run.name),
             label=names.run(run.model, run.variant if several else None),
+            **standings[metric.key].place(run)._asdict(),
         )
-        for run in sorted(runs, key=position)
+        for run, _ in ordered
     )
-
-
-def _rankable(run: Run, metric: Metric) -> bool:
-    has_enough = run.has_enough_graded if metric.rows == "graded" else run.has_enough_scored
-    return has_enough and run.value(metric) is not None
+    return runs, standings

@@ -1,11 +1,11 @@
 """Measure one run."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from calibreport.analysis.metrics import METRICS
+from calibreport.analysis.metrics import HEADLINE, METRICS, Metric
 from calibreport.analysis.metrics.definition import Measurement
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.ordering import natural_key
@@ -18,43 +18,85 @@ from calibreport.analysis.results import (
     rounded,
     rounded_interval,
 )
-from calibreport.analysis.selection import graded_rows, keep, scored_rows
-from calibreport.answers import NO_VALUE, RIGHT, RunAnswers
+from calibreport.analysis.selection import graded_rows, scored_rows
+from calibreport.answers import NO_VALUE, RIGHT, RunAnswers, RunName
 from calibreport.stats import curves, proportions
+from calibreport.stats.bins import lower_edges
 from calibreport.stats.calibration import versus_random
-from calibreport.stats.sample import Flags, Floats, Sample, distinct, take
+from calibreport.stats.intervals import noise_in_square
+from calibreport.stats.ranks import Entry
+from calibreport.stats.resample import Resampled, deal_by_id
+from calibreport.stats.sample import Flags, Floats, Integers, Sample, distinct, take
 
 SELECTIVE_POINTS = 20
 
 
+class Measured(NamedTuple):
+    run: Run
+    entries: Mapping[str, Entry]
+    """By key, for each contested metric on which it has enough answers to be ranked."""
+
+    @property
+    def name(self) -> RunName:
+        return self.run.name
+
+
+def contested(options: ReportOptions) -> list[str]:
+    """The metrics on which runs are tested against each other."""
+    keys = [
+        *(metric.key for metric in HEADLINE if metric.direction),
+        options.rank_by,
+        *options.columns,
+    ]
+    return [key for key in dict.fromkeys(keys) if METRICS[key].draws]
+
+
 def measure(answers: RunAnswers, options: ReportOptions) -> Run:
-    found = measurements(answers)
+    return measure_to_rank(answers, options).run
+
+
+def measure_to_rank(answers: RunAnswers, options: ReportOptions) -> Measured:
+    found = measurements(answers, options.bins)
     figures = _figures(answers, found)
-    graded, sample = figures["graded"], found["scored"].sample if "scored" in found else None
-    return Run(
+    if "scored" in found:
+        figures |= _curves(found["scored"], figures["graded"], options)
+    run = Run(
         **answers.name._asdict(),
         **figures,
-        curve=tuple(_curve(sample, options.error_bars)) if sample else (),
-        thresholds=tuple(_thresholds(sample, graded, options.threshold)) if sample else (),
-        selective_curve=tuple(_selective_curve(sample, graded)) if sample else (),
-        slices=tuple(_slices(answers)),
+        slices=tuple(_slices(answers, options)),
         examples=answers.examples,
     )
+    enough = {"graded": run.has_enough_graded, "scored": run.has_enough_scored}
+    entries = {
+        key: _entry(found[metric.rows], metric)
+        for key in contested(options)
+        if enough[(metric := METRICS[key]).rows] and run.value(metric) is not None
+    }
+    return Measured(run, entries)
 
 
-def measurements(answers: RunAnswers) -> dict[str, Measurement]:
+def measurements(answers: RunAnswers, bins: int = ReportOptions.bins) -> dict[str, Measurement]:
     """Of the "scored" rows and of the "graded" ones, where there are any."""
+
+    def of(rows: Flags, confidence: Floats) -> Measurement:
+        correct, keys = take(answers.grade, rows) == RIGHT, take(answers.question, rows)
+        sample = Sample.of(take(confidence, rows), correct, keys)
+        dealt = Resampled(sample, deal_by_id(keys)) if answers.has_ids else None
+        return Measurement(sample, answers, bins, dealt)
+
     scored, graded, found = scored_rows(answers), graded_rows(answers), {}
     if scored.any():
-        found["scored"] = found["graded"] = _measurement(answers, scored, answers.confidence)
+        found["scored"] = found["graded"] = of(scored, answers.confidence)
     if not np.array_equal(scored, graded):
-        found["graded"] = _measurement(answers, graded, np.zeros(len(graded)))
+        found["graded"] = of(graded, np.zeros(len(graded)))
     return found
 
 
-def _measurement(answers: RunAnswers, rows: Flags, confidence: Floats) -> Measurement:
-    correct, keys = take(answers.grade, rows) == RIGHT, take(answers.question, rows)
-    return Measurement(Sample.of(take(confidence, rows), correct, keys), answers)
+def _entry(m: Measurement, metric: Metric) -> Entry:
+    value, draws, questions = m.known(metric), m.draws(metric), m.sample.questions
+    bias = noise_in_square(value, draws) if metric.inflated else 0.0
+    loss = metric.as_loss * rounded(value)
+    return Entry(loss, metric.as_loss * draws, questions, bias, metric.leverage(m) / questions)
 
 
 def _figures(answers: RunAnswers, found: Mapping[str, Measurement]) -> dict[str, Any]:
@@ -62,7 +104,7 @@ def _figures(answers: RunAnswers, found: Mapping[str, Measurement]) -> dict[str,
     measured: dict[str, Any] = {}
     for key, metric in METRICS.items():
         value = found[metric.rows].value(metric) if metric.rows in found else None
-        measured[key] = None if value is None else rounded(value)
+        measured[key] = value if value is None or metric.unit == "count" else rounded(value)
         if metric.draws or metric.interval:
             measured[f"{key}_interval"] = (
                 None if value is None else rounded_interval(found[metric.rows].interval(metric))
@@ -81,17 +123,36 @@ def _figures(answers: RunAnswers, found: Mapping[str, Measurement]) -> dict[str,
     }
 
 
-def _curve(sample: Sample, error_bars: str) -> Iterator[Bin]:
-    bars = proportions.wald if error_bars == "wald" else proportions.wilson
-    edges = [*curves.LOWER_EDGES.tolist(), np.inf]
-    totals = zip(*(total.tolist() for total in curves.deciles(sample)), strict=True)
-    for index, (rows, right, confidence) in enumerate(totals):
-        if rows:
-            size = curves.effective_rows(sample, rows, edges[index], edges[index + 1])
-            interval = rounded_interval(bars(right / rows, size))
-            yield Bin(
-                edges[index], rows, rounded(confidence / rows), rounded(right / rows), interval
-            )
+def _curves(m: Measurement, graded: int, options: ReportOptions) -> dict[str, Any]:
+    sample, edges = m.sample, lower_edges(options.bins)
+    starts = m.equal_width.starts
+    index = np.searchsorted(edges, sample.levels[starts], side="right")
+    equal_width = _curve(sample, starts, edges[index - 1], index / options.bins, options)
+    starts = curves.equal_count_starts(sample, options.bins)
+    lasts = np.append(starts[1:], len(sample.levels)) - 1
+    equal_count = _curve(sample, starts, sample.levels[starts], sample.levels[lasts], options)
+    reaching, _ = curves.at_or_above(sample, lower_edges(10))
+    return {
+        "histogram": tuple(((reaching - np.append(reaching[1:], 0)) / sample.rows).tolist()),
+        "curve": tuple(equal_width),
+        "adaptive_curve": tuple(equal_count),
+        "thresholds": tuple(_thresholds(sample, graded, options.threshold)),
+        "selective_curve": tuple(_selective_curve(sample, graded)),
+    }
+
+
+def _curve(
+    sample: Sample, starts: Integers, lower: Floats, upper: Floats, options: ReportOptions
+) -> Iterator[Bin]:
+    bars = proportions.wald if options.error_bars == "wald" else proportions.wilson
+    lows = lower.tolist()
+    columns = lows, upper.tolist(), [*lows[1:], np.inf], *curves.totals(sample, starts)
+    for low, high, following, rows, right, confidence in zip(*columns, strict=True):
+        accuracy, size = right / rows, curves.effective_rows(sample, rows, low, following)
+        figures = rounded(confidence / rows), rounded(accuracy)
+        yield Bin(
+            rounded(low), rounded(high), rows, *figures, rounded_interval(bars(accuracy, size))
+        )
 
 
 def _thresholds(sample: Sample, graded: int, thresholds: Sequence[float]) -> Iterator[Threshold]:
@@ -108,18 +169,21 @@ def _thresholds(sample: Sample, graded: int, thresholds: Sequence[float]) -> Ite
 def _selective_curve(sample: Sample, graded: int) -> Iterator[Threshold]:
     thresholds = curves.spaced_thresholds(sample, SELECTIVE_POINTS)
     rows, right = curves.at_or_above(sample, thresholds)
-    shares, accuracies = map(rounded, rows / graded), map(rounded, right / rows)
+    shares, accuracies = (
+        map(rounded, (rows / graded).tolist()),
+        map(rounded, (right / rows).tolist()),
+    )
     return map(Threshold, thresholds.tolist(), rows.tolist(), shares, accuracies)
 
 
-def _slices(answers: RunAnswers) -> Iterator[Slice]:
+def _slices(answers: RunAnswers, options: ReportOptions) -> Iterator[Slice]:
     for field, labels in answers.slices.items():
         order = np.argsort(labels.codes, kind="stable")
         parts = np.split(order, np.flatnonzero(np.diff(labels.codes[order])) + 1)
         named = {labels.values[labels.codes[rows[0]]]: rows for rows in parts if len(rows)}
         for label in sorted(named, key=natural_key):
-            own = keep(answers, named[label])
-            part = Slice(field=field, label=label, **_figures(own, measurements(own)))
+            own = answers.take(named[label])
+            part = Slice(field=field, label=label, **_figures(own, measurements(own, options.bins)))
             # Absent questions belong to no slice that is known.
             if label != NO_VALUE or part.presumed_wrong < part.rows:
                 yield part

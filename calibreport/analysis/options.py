@@ -1,13 +1,15 @@
 """The choices that shape a report, as opposed to those that say how to read its input."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 
 from calibreport.errors import InputError
 from calibreport.shares import parse_share
+from calibreport.text import did_you_mean
 
 ERROR_BARS = ("wilson", "wald")
+MOST_BINS = 1000
 THRESHOLDS = (0.5, 0.8, 0.9, 0.95)
 
 
@@ -22,6 +24,8 @@ class ReportOptions:
     min_bin: int = 30
     error_bars: str = "wilson"
     title: str | None = None
+    bins: int = 10
+    columns: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         by = self.by if isinstance(self.by, list | tuple) else [self.by]
@@ -36,10 +40,32 @@ class ReportOptions:
         if self.rank_by != ReportOptions.rank_by:
             from calibreport.analysis.metrics import COMPARABLE  # `--help` must not load NumPy.
 
-            _check_choice("rank_by", self.rank_by, [m.key for m in COMPARABLE if m.direction])
+            _check_choice("rank_by", self.rank_by, [metric.key for metric in COMPARABLE])
+        if self.columns:
+            object.__setattr__(self, "columns", _parse_columns(self.columns))
+        if not isinstance(self.bins, Integral) or not 1 <= self.bins <= MOST_BINS:
+            raise InputError(
+                f"bins is {self.bins!r}; it must be a whole number from 1 to {MOST_BINS}."
+            )
         for name in "examples", "min_bin":
             if not isinstance(value := getattr(self, name), int) or value < 0:
                 raise InputError(f"{name} is {value!r}; it must be a whole number, 0 or more.")
+
+
+def _parse_columns(given: object) -> tuple[str, ...]:
+    """From "ece,brier", or several such."""
+    from calibreport.analysis.metrics import METRICS
+
+    text = (
+        " ".join(map(str, given))
+        if isinstance(given, Iterable) and not isinstance(given, str)
+        else str(given)
+    )
+    keys = tuple(dict.fromkeys(text.lower().replace("-", "_").replace(",", " ").split()))
+    for key in keys:
+        if key not in METRICS:
+            raise InputError(f"--columns: {key!r} is not a metric. {did_you_mean(key, METRICS)}")
+    return keys
 
 
 def _check_choice(name: str, value: object, choices: Sequence[str]) -> None:

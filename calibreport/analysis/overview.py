@@ -4,8 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from statistics import fmean
 
+from msgspec.structs import replace
+
 from calibreport.analysis.compare.variants import PLAIN
 from calibreport.analysis.metrics import CALIBRATION_ERROR, MEAN_CONFIDENCE
+from calibreport.analysis.ordering import natural_key
 from calibreport.analysis.results import (
     Benchmark,
     Difficulty,
@@ -15,14 +18,18 @@ from calibreport.analysis.results import (
     rounded,
     rounded_interval,
 )
+from calibreport.analysis.standings import Standings
 from calibreport.stats.proportions import wilson
 from calibreport.stats.sample import Interval
 
 
-def overview(benchmarks: Sequence[Benchmark], names: Names) -> tuple[Series, ...]:
-    """One series for each model and variant, lowest mean error first; none for one benchmark."""
+def overview(benchmarks: Sequence[Benchmark], names: Names) -> tuple[tuple[Series, ...], Standings]:
+    """A series for each model and variant, lowest mean error first, and their standings.
+
+    With one benchmark there are none.
+    """
     if len(benchmarks) < 2:
-        return ()
+        return (), Standings({})
     members: dict[tuple[str, str | None], list[Run]] = defaultdict(list)
     for benchmark in benchmarks:
         # "standard" on one benchmark continues the unnamed variant on another.
@@ -42,9 +49,18 @@ def overview(benchmarks: Sequence[Benchmark], names: Names) -> tuple[Series, ...
         _series(runs, names.run(model, variant if several else None), variant, len(benchmarks))
         for (model, variant), runs in members.items()
     ]
-    return tuple(
-        sorted(series, key=lambda s: (s.mean_error is None, s.mean_error, -len(s.runs), s.label))
+    series.sort(
+        key=lambda s: (s.mean_error is None, s.mean_error, -len(s.runs), natural_key(s.label))
     )
+    entries = {each.name: each.standings[CALIBRATION_ERROR.key].entries for each in benchmarks}
+    standings = Standings(
+        {
+            each.name: [entries[run.benchmark][run.name][0] for run in each.runs]
+            for each in series
+            if each.mean_error is not None
+        }
+    )
+    return tuple(replace(each, **standings.place(each)._asdict()) for each in series), standings
 
 
 def _series(runs: Sequence[Run], label: str, variant: str | None, benchmarks: int) -> Series:

@@ -8,12 +8,12 @@ from calibreport.analysis.compare.pairs import contrast, judge
 from calibreport.analysis.compare.variants import variant_pairs
 from calibreport.analysis.findings.headlines import with_findings
 from calibreport.analysis.leaderboard import leaderboard
-from calibreport.analysis.measuring import measure
-from calibreport.analysis.metrics import METRICS
+from calibreport.analysis.measuring import Measured, measure_to_rank
 from calibreport.analysis.options import ReportOptions
+from calibreport.analysis.ordering import natural_key
 from calibreport.analysis.overview import overview
-from calibreport.analysis.results import Benchmark, Names, Report, Run
-from calibreport.analysis.selection import keep_common, overlap
+from calibreport.analysis.results import Benchmark, Names, Report
+from calibreport.analysis.selection import allow_declining, keep_common, overlap
 from calibreport.analysis.workload import for_each_run
 from calibreport.answers import OWN_OUTPUT, Answers, RunAnswers
 from calibreport.errors import InputError
@@ -22,7 +22,7 @@ from calibreport.text import clean
 
 DEFAULT_TITLE = "Calibration report"
 
-Member = TypeVar("Member", Run, RunAnswers)
+Member = TypeVar("Member", Measured, RunAnswers)
 
 
 def analyse(
@@ -41,17 +41,16 @@ def analyse(
     rows = {
         run.name: run
         for group in groups.values()
-        for run in (keep_common(group) if options.common else group)
+        for run in allow_declining(keep_common(group) if options.common else group)
     }
     measured = for_each_run(
-        measure, [(run, options) for run in rows.values()], "Measuring", workers
+        measure_to_rank, [(run, options) for run in rows.values()], "Measuring", workers
     )
     boards = {
-        name: leaderboard(runs, METRICS[options.rank_by], names)
-        for name, runs in _by_benchmark(measured).items()
+        name: leaderboard(runs, options, names) for name, runs in _by_benchmark(measured).items()
     }
-    runs = {run.name: run for board in boards.values() for run in board}
-    tasks = [(rows[before], rows[after]) for before, after in pairs]
+    runs = {run.name: run for board, _ in boards.values() for run in board}
+    tasks = [(rows[before], rows[after], options.bins) for before, after in pairs]
     contrasts = for_each_run(contrast, tasks, "Comparing", workers)
     compared = defaultdict(list)
     for pair in judge([(runs[before], runs[after]) for before, after in pairs], contrasts):
@@ -61,12 +60,14 @@ def analyse(
         Benchmark(
             name=name,
             label=names(name),
-            runs=board,
+            runs=boards[name][0],
+            standings=boards[name][1],
             overlap=overlap(groups[name]),
             comparisons=tuple(compared[name]),
         )
-        for name, board in _in_order(boards.items(), list(names.shown))
+        for name in _in_order(boards, list(names.shown))
     )
+    series, standings = overview(benchmarks, names)
     # A site that lies among the data must not make the next build differ.
     reasons = sorted(why for why in answers.passed_over.values() if why != OWN_OUTPUT)
     report = Report(
@@ -75,7 +76,8 @@ def analyse(
         names=names,
         options=options,
         benchmarks=benchmarks,
-        overview=overview(benchmarks, names),
+        overview=series,
+        standings=standings,
         answers=answers,
         sources=answers.sources,
         passed_over={f"file {number}": why for number, why in enumerate(reasons, 1)},
@@ -101,12 +103,7 @@ def _by_benchmark(runs: Iterable[Member]) -> dict[str, list[Member]]:
     return groups
 
 
-def _in_order(
-    boards: Iterable[tuple[str, tuple[Run, ...]]], named: Sequence[str]
-) -> list[tuple[str, tuple[Run, ...]]]:
-    """Benchmarks that have display names come in the order of those names, then the rest."""
+def _in_order(benchmarks: Iterable[str], named: Sequence[str]) -> list[str]:
+    """Those that have display names come in the order of those names, then the rest."""
     position = {name: index for index, name in enumerate(named)}
-    return sorted(
-        boards,
-        key=lambda board: (position.get(board[0], len(named)), board[0].casefold(), board[0]),
-    )
+    return sorted(benchmarks, key=lambda name: (position.get(name, len(named)), natural_key(name)))

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from calibreport.analysis.metrics import TESTED, Metric
 from calibreport.analysis.options import ReportOptions
+from calibreport.analysis.standings import Standings
 from calibreport.analysis.wording import whole
 from calibreport.answers import UNNAMED_BENCHMARK, Answers, Example, RunName, Source
 from calibreport.stats.calibration import VersusRandom
@@ -35,9 +36,10 @@ def rounded_interval(interval: Interval) -> Interval:
 
 
 class Bin(Struct, frozen=True):
-    """One of ten equal-width bins of confidence. Empty ones are left out."""
+    """The answers within a range of confidence. Empty bins are left out."""
 
     lower: float
+    upper: float
     rows: int
     mean_confidence: float
     accuracy: float
@@ -126,8 +128,14 @@ class Run(Figures, frozen=True, kw_only=True):
     variant: str | None
     label: str = ""
     """What the run is called among the others on its benchmark."""
+    position: int | None = None
     rank: int | None = None
+    worst_rank: int | None = None
+    histogram: tuple[float, ...] = (0.0,) * 10
+    """The share of scored rows in each tenth of confidence, whatever the curve's bins."""
     curve: tuple[Bin, ...] = ()
+    adaptive_curve: tuple[Bin, ...] = ()
+    """Over bins of nearly equal count, each from its least confidence to its greatest."""
     thresholds: tuple[Threshold, ...] = ()
     selective_curve: tuple[Threshold, ...] = ()
     slices: tuple[Slice, ...] = ()
@@ -136,14 +144,6 @@ class Run(Figures, frozen=True, kw_only=True):
     @property
     def name(self) -> RunName:
         return RunName(self.model, self.benchmark, self.variant)
-
-    @property
-    def histogram(self) -> list[float]:
-        """The share of scored rows in each of the ten bins."""
-        shares = [0.0] * 10
-        for part in self.curve:
-            shares[part.index] = part.rows / self.scored
-        return shares
 
 
 class Change(Struct, frozen=True):
@@ -209,6 +209,8 @@ class Benchmark(Struct, frozen=True):
     label: str
     runs: tuple[Run, ...]
     """In leaderboard order."""
+    standings: Mapping[str, Standings]
+    """By key, for the leaderboard's metrics and for those that the options name."""
     overlap: Overlap | None
     """Before `common` is applied; None where rows have no ids to tell by."""
     comparisons: tuple[Comparison, ...]
@@ -249,6 +251,13 @@ class Series(Struct, frozen=True):
     """None unless it was measured on every benchmark."""
     mean_error_interval: Interval | None
     difficulty: Difficulty | None
+    position: int | None = None
+    rank: int | None = None
+    worst_rank: int | None = None
+
+    @property
+    def name(self) -> tuple[str, str | None]:
+        return self.model, self.variant
 
 
 Labelled = TypeVar("Labelled", Run, Series)
@@ -290,6 +299,8 @@ class Report(Struct, frozen=True):
     options: ReportOptions
     benchmarks: tuple[Benchmark, ...]
     overview: tuple[Series, ...]
+    standings: Standings
+    """Of the overview's mean errors."""
     sources: tuple[Source, ...]
     passed_over: Mapping[str, str]
     """Why each file was not read, under a stand-in for its name, which may be private."""

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from calibreport.analysis.results import Overlap
 from calibreport.answers import UNGRADED, RunAnswers
 from calibreport.errors import InputError
-from calibreport.stats.sample import Flags, Integers, distinct
-from calibreport.stats.sample import take as take
+from calibreport.stats.sample import Flags, distinct, take
 
 
 def graded_rows(answers: RunAnswers) -> Flags:
@@ -22,20 +21,14 @@ def scored_rows(answers: RunAnswers) -> Flags:
     return graded_rows(answers) & ~np.isnan(answers.confidence)
 
 
-def keep(answers: RunAnswers, rows: Flags | Integers) -> RunAnswers:
-    recorded, presumed = answers.recorded_confidence, answers.presumed_wrong
-    return replace(
-        answers,
-        grade=answers.grade[rows],
-        confidence=answers.confidence[rows],
-        question=answers.question[rows],
-        recorded_confidence=None if recorded is None else recorded[rows],
-        presumed_wrong=None if presumed is None else presumed[rows],
-        slices={
-            field: replace(labels, codes=labels.codes[rows])
-            for field, labels in answers.slices.items()
-        },
-    )
+def allow_declining(runs: Sequence[RunAnswers]) -> Sequence[RunAnswers]:
+    """Where one run on a benchmark declined, the others could have, and declined nothing."""
+    if all(run.declined is None for run in runs):
+        return runs
+    return [
+        replace(run, declined=np.zeros(len(run.grade), bool)) if run.declined is None else run
+        for run in runs
+    ]
 
 
 def among(keys: NDArray[np.uint64], questions: NDArray[np.uint64]) -> Flags:
@@ -86,7 +79,7 @@ def keep_common(runs: Sequence[RunAnswers]) -> list[RunAnswers]:
             else "no question was answered by every run. Leave out the odd run, or --common"
         )
         raise InputError(f"--common leaves nothing of {runs[0].name.benchmark!r}: {cause}.")
-    return [keep(run, among(run.question, shared)) for run in runs]
+    return [run.take(among(run.question, shared)) for run in runs]
 
 
 def _answered(answers: RunAnswers) -> NDArray[np.uint64]:

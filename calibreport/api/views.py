@@ -8,7 +8,7 @@ from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.results import Report
 from calibreport.api.frames import answers_frame, frame_of
 from calibreport.render import data
-from calibreport.render.comment import report_markdown
+from calibreport.render.printing import printed
 
 if TYPE_CHECKING:
     import altair as alt
@@ -28,7 +28,7 @@ class Analysis:
     @property
     def metrics(self) -> "pd.DataFrame":
         """A row for each run, in leaderboard order."""
-        return frame_of(data.run_records(self._report.runs))
+        return frame_of(data.run_records(self._report.runs, self._report.options.columns))
 
     @property
     def answers(self) -> "pd.DataFrame":
@@ -51,7 +51,7 @@ class Analysis:
     @property
     def slices(self) -> "pd.DataFrame":
         """A row for each run and value of the fields in `by`."""
-        return self._parts("slices")
+        return frame_of(data.slice_records(self._report.runs, self._report.options.columns))
 
     @property
     def examples(self) -> "pd.DataFrame":
@@ -101,11 +101,15 @@ class Analysis:
         return [failure.text for failure in limit_failures(self._report, gates)]
 
     def to_json(self) -> str:
-        return data.report_json(self._report)
+        return printed(self._report, "json")
 
     def to_markdown(self) -> str:
-        """The report without its figures."""
-        return report_markdown(self._report)
+        """The report without its figures or, with `columns`, the tables of those metrics."""
+        return printed(self._report, "markdown")
+
+    def to_latex(self) -> str:
+        """With `columns`, one table for a paper. Otherwise each of the terminal's tables."""
+        return printed(self._report, "latex")
 
     def _repr_markdown_(self) -> str:
         return self.to_markdown()

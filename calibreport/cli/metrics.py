@@ -27,6 +27,12 @@ from calibreport.read.mapping.options import ReadOptions
     is_flag=True,
     help="Add the secondary metrics and the thresholds to a table.",
 )
+@click.option(
+    "--columns",
+    multiple=True,
+    metavar="METRIC,...",
+    help="Print only these metrics, such as accuracy,ece,brier. With latex, as one table.",
+)
 @shared.report_options
 @shared.gate_options
 @reading_options

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from calibreport.analysis.compare.gates import Gates
-from calibreport.analysis.options import ERROR_BARS, ReportOptions
+from calibreport.analysis.options import ERROR_BARS, MOST_BINS, ReportOptions
 from calibreport.cli.gathering import Command, gathered
 from calibreport.cli.reading import describe_reading
 
@@ -51,6 +51,13 @@ _REPORT_OPTIONS = (
         multiple=True,
         metavar="SHARE",
         help="Give accuracy at this confidence and above.  [default: 50%, 80%, 90%, 95%]",
+    ),
+    click.option(
+        "--bins",
+        type=click.IntRange(1, MOST_BINS),
+        default=ReportOptions.bins,
+        metavar="N",
+        help="The number of bins for the ECEs and the curves.  [default: 10]",
     ),
     click.option(
         "--min-bin",

@@ -9,17 +9,19 @@ import msgspec
 from msgspec.structs import asdict
 
 from calibreport.analysis.compare.revisions import Revision
-from calibreport.analysis.results import Comparison, Finding, Report, Run, Series
+from calibreport.analysis.metrics import METRICS
+from calibreport.analysis.results import Comparison, Figures, Finding, Report, Run, Series, Slice
 from calibreport.render import escape
 
 SCHEMA_VERSION = 1
 
 Record = dict[str, Any]
 
-_NESTED = ("curve", "thresholds", "selective_curve", "slices", "examples")
+_NESTED = ("curve", "adaptive_curve", "thresholds", "selective_curve", "slices", "examples")
 
 
-def report_json(report: Report) -> str:
+def report_json(report: Report, columns: Sequence[str] = ()) -> str:
+    """With `columns`, runs and slices hold only those metrics."""
     benchmarks = report.benchmarks
     return to_json(
         title=report.title,
@@ -27,7 +29,9 @@ def report_json(report: Report) -> str:
         common=report.options.common,
         findings=list(map(_finding, report.findings)),
         runs=[
-            identity(run) | _fields(run) | {"slices": list(map(_fields, run.slices))}
+            identity(run)
+            | _fields(run, columns)
+            | {"slices": [_fields(p, columns) for p in run.slices]}
             for run in report.runs
         ],
         comparisons=[_comparison(pair) for each in benchmarks for pair in each.comparisons],
@@ -58,12 +62,23 @@ def revision_json(revision: Revision) -> str:
     )
 
 
-def run_records(runs: Iterable[Run]) -> list[Record]:
-    return [flatten(summary(run)) for run in runs]
+def run_records(runs: Iterable[Run], columns: Sequence[str] = ()) -> list[Record]:
+    """With `columns`, only the names and those metrics."""
+    return [flatten(identity(r) | _chosen(r, columns) if columns else summary(r)) for r in runs]
+
+
+def slice_records(runs: Iterable[Run], columns: Sequence[str] = ()) -> list[Record]:
+    return [
+        identity(run)
+        | {"field": part.field, "label": part.label}
+        | flatten(_chosen(part, columns) if columns else _fields(part))
+        for run in runs
+        for part in run.slices
+    ]
 
 
 def part_records(runs: Iterable[Run], part: str) -> list[Record]:
-    """One record for each item of a run's `curve`, `thresholds`, `slices` or `examples`."""
+    """One record for each item of a part of a run, such as its `curve`."""
     return [identity(run) | flatten(_fields(item)) for run in runs for item in getattr(run, part)]
 
 
@@ -125,11 +140,22 @@ def summary(run: Run) -> Record:
     return identity(run) | _without(_fields(run), *_NESTED)
 
 
-def _fields(item: object) -> Record:
-    """With any names first, and each metric as a field."""
-    record: Record = asdict(item) if isinstance(item, msgspec.Struct) else vars(item)
-    names = {key: record[key] for key in ("field", "label") if key in record}
-    return _without(names | record | record.get("measured", {}), "measured")
+def _fields(item: object, columns: Sequence[str] = ()) -> Record:
+    """With each metric, or each of `columns`, as a field."""
+    if not isinstance(item, Figures):
+        return asdict(item) if isinstance(item, msgspec.Struct) else vars(item)
+    measured = _chosen(item, columns) if columns else item.measured
+    names = {"field": item.field, "label": item.label} if isinstance(item, Slice) else {}
+    return {**names, **_without(asdict(item), "measured", "histogram"), **measured}
+
+
+def _chosen(figures: Figures, columns: Sequence[str]) -> Record:
+    """Those metrics, each with its interval and the count that is shown beside it."""
+    keys = []
+    for key in columns:
+        note = METRICS[key].note
+        keys += [key, f"{key}_interval", note[0] if note else key]
+    return {key: figures.measured[key] for key in keys if key in figures.measured}
 
 
 def _finding(finding: Finding) -> Record:

@@ -12,10 +12,17 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])|^[-+=#](?![\w.]
 _LIST_NUMBER = re.compile(r"^(\d+)([.)])(?=\s|$)")
 # A backslash does not stop GitHub from linking @name, #1, GH-1, a URL or :emoji:.
 _GITHUB_LINKS = re.compile(r"@|#(?=\w)|\bGH(?=-\d)|\bwww(?=\.)|:(?=//|[\w+-]+:)", re.IGNORECASE)
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
+    "varsigma sigma tau upsilon phi chi psi omega"
+)
 _LATEX = str.maketrans(
     {char: f"\\{char}" for char in "#$%&_{}"}
     | {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "|": r"\textbar{}"}
     | {"<": "$<$", ">": "$>$", "−": "$-$", "·": r"$\cdot$", "–": "--"}
+    | {'"': r"\texttt{\char34}", "≤": r"$\leq$"}
+    | {chr(code): f"$\\{name}$" for code, name in enumerate(_GREEK.split(), ord("α"))}
+    | {"ο": "o"}
     | {"≥": r"$\geq$", "→": r"$\to$", "†": r"\dag{}", "[": "{[}", "*": "{*}"}
 )
 

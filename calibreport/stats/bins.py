@@ -1,11 +1,11 @@
-"""Equal-count bins, and how confidence levels are shared out among them."""
+"""Bins of confidence, and how confidence levels are shared out among them."""
 
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
-from calibreport.stats.sample import Floats, Integers, distinct
+from calibreport.stats.sample import Floats, Integers, Sample, distinct
 
 
 def cut(rows: int, size: int) -> Integers:
@@ -24,6 +24,11 @@ def equal_count_edges(rows: int, questions: int) -> Integers:
     if questions < 500:
         return cut(rows, max(1, rows // 5))
     return cut(rows, max(100 * rows // questions, rows // 100))
+
+
+def lower_edges(bins: int) -> Floats:
+    # Dividing gives the very floats that "0.3" and "0.7" are read as; multiplying by 0.1 does not.
+    return np.arange(bins) / bins
 
 
 @dataclass(frozen=True)
@@ -53,6 +58,17 @@ class Bins:
         start, end = bounds[cuts[:-1], None], bounds[cuts[1:], None]
         overlap = np.minimum(end, edges[1:]) - np.maximum(start, edges[:-1])
         return cls(cuts[:-1], np.maximum(overlap, 0) / (end - start))
+
+    @classmethod
+    def of_equal_count(cls, sample: Sample, bins: int) -> Self:
+        return cls.of(sample.count, distinct(np.arange(bins + 1) * sample.rows // bins))
+
+    @classmethod
+    def of_equal_width(cls, sample: Sample, bins: int) -> Self:
+        """Closed on the left, with 1.0 in the last. Empty ones are left out."""
+        starts = distinct(np.searchsorted(sample.levels, lower_edges(bins)))
+        starts = starts[starts < len(sample.levels)]
+        return cls(starts, np.eye(len(starts)))
 
     def by_segment(self, per_level: Floats | Integers) -> Floats:
         return np.add.reduceat(per_level, self.starts).astype(float)

@@ -1,4 +1,4 @@
-"""The headline calibration error, and the two yardsticks that it is read against."""
+"""Calibration errors over bins, and the two yardsticks that they are read against."""
 
 import math
 from typing import Literal
@@ -17,6 +17,11 @@ def bins_of(sample: Sample) -> Bins:
     return Bins.of(sample.count, equal_count_edges(sample.rows, sample.questions))
 
 
+def excess(sample: Sample, bins: Bins) -> Floats:
+    """Each bin's total confidence, less its right answers."""
+    return bins.totals(sample.levels * sample.count - sample.right)
+
+
 def calibration_error(sample: Sample, bins: Bins) -> float:
     """sqrt(Σ (n_b / n) · (mean confidence_b − accuracy_b)²) over equal-count bins.
 
@@ -24,14 +29,28 @@ def calibration_error(sample: Sample, bins: Bins) -> float:
     >>> round(calibration_error(sample, bins_of(sample)), 6)
     0.3
     """
-    excess = bins.totals(sample.levels * sample.count) - bins.totals(sample.right)
-    return math.sqrt((excess**2 / bins.totals(sample.count)).sum() / sample.rows)
+    return math.sqrt((excess(sample, bins) ** 2 / bins.totals(sample.count)).sum() / sample.rows)
 
 
 def drawn_calibration_error(drawn: Resampled, bins: Bins) -> Floats:
     squared = drawn.by_bin(np.subtract, bins) ** 2
     squared /= np.maximum(drawn.by_bin(lambda *_: 1, bins), TINY)
     errors: Floats = np.sqrt(squared.sum(axis=1))
+    return errors
+
+
+def ece(sample: Sample, bins: Bins) -> float:
+    """Σ (n_b / n) · |mean confidence_b − accuracy_b|, as in Guo et al. (2017).
+
+    >>> sample = Sample.of(np.array([0.3, 1.0]), np.array([False, True]))
+    >>> ece(sample, Bins.of_equal_width(sample, 10))
+    0.15
+    """
+    return float(np.abs(excess(sample, bins)).sum() / sample.rows)
+
+
+def drawn_ece(drawn: Resampled, bins: Bins) -> Floats:
+    errors: Floats = np.abs(drawn.by_bin(np.subtract, bins)).sum(axis=1)
     return errors
 
 
@@ -67,14 +86,20 @@ def independent_rows(sample: Sample) -> float:
     return effective_size(sample.confidence - sample.correct, sample.question)
 
 
-def noise_floor(sample: Sample, bins: Bins) -> float:
+def ece_noise_floor(sample: Sample, bins: Bins, independent: float) -> float:
+    """The ECE expected of a perfectly calibrated model, if its rows were worth `independent`."""
+    variance = bins.totals(sample.levels * (1 - sample.levels) * sample.count)
+    return float(np.sqrt(2 / np.pi * variance / (sample.rows * independent)).sum())
+
+
+def noise_floor(sample: Sample, bins: Bins, independent: float) -> float:
     """The error expected of a perfectly calibrated model that stated these confidences.
 
     Its squared error is a sum of squared, nearly normal gaps. That sum is matched to a scaled
     chi-squared variable (Satterthwaite, 1946), whose root has a known mean.
     """
     variance = bins.by_segment(sample.levels * (1 - sample.levels) * sample.count)
-    scale = bins.totals(sample.count) * independent_rows(sample)
+    scale = bins.totals(sample.count) * independent
     loading = bins.share * np.sqrt(variance[:, None] / scale)
     covariance = loading.T @ loading
     mean_square = float(np.trace(covariance))

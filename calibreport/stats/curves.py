@@ -1,42 +1,26 @@
-"""Accuracy by confidence: in ten equal-width bins, and above a threshold."""
+"""Accuracy by confidence: in bins, and above a threshold."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 
 from calibreport.stats.proportions import effective_size
 from calibreport.stats.sample import Floats, Integers, Sample, distinct
 
-# Dividing gives the very floats that "0.3" and "0.7" are read as; multiplying by 0.1 does not.
-LOWER_EDGES = np.arange(10) / 10
 
-
-class Deciles(NamedTuple):
-    """Totals in each of ten bins, closed on the left, with 1.0 in the last."""
-
-    rows: Integers
-    right: Integers
-    confidence: Floats
-
-
-def deciles(sample: Sample) -> Deciles:
-    starts = np.searchsorted(sample.levels, LOWER_EDGES)
-    filled = np.diff(starts, append=len(sample.levels)) > 0
-    totals = Deciles(np.zeros(10, dtype=int), np.zeros(10, dtype=int), np.zeros(10))
+def totals(sample: Sample, starts: Integers) -> tuple[list[int], list[int], list[float]]:
+    """The answers, right answers and confidence in bins that begin at these levels."""
     per_level = sample.count, sample.right, sample.levels * sample.count
-    for total, values in zip(totals, per_level, strict=True):
-        total[filled] = np.add.reduceat(values, starts[filled])
-    return totals
+    rows, right, confidence = (np.add.reduceat(each, starts).tolist() for each in per_level)
+    return rows, right, confidence
 
 
-def ece(totals: Deciles) -> float:
-    """Σ (n_b / n) · |mean confidence_b − accuracy_b|, as in Guo et al. (2017).
-
-    >>> round(ece(deciles(Sample.of(np.array([0.3, 1.0]), np.array([False, True])))), 6)
-    0.15
-    """
-    return float(np.abs(totals.confidence - totals.right).sum() / totals.rows.sum())
+def equal_count_starts(sample: Sample, bins: int) -> Integers:
+    """The first level of each of up to `bins` bins, as equal as they can be with no tie split."""
+    middles = np.cumsum(sample.count) - sample.count / 2
+    starts = distinct(np.searchsorted(middles, np.arange(bins) * sample.rows / bins))
+    before_the_end: Integers = starts[starts < len(middles)]
+    return before_the_end
 
 
 def effective_rows(sample: Sample, rows: int, low: float, high: float = np.inf) -> float:

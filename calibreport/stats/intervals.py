@@ -21,6 +21,11 @@ def around(estimate: float, draws: Floats) -> Interval:
     return min(low, estimate), max(high, estimate)
 
 
+def noise_in_square(estimate: float, draws: Floats) -> float:
+    """About what sampling noise adds to the square of a mean gap."""
+    return max(float(draws @ draws) / len(draws) - estimate**2, 0)
+
+
 def of_gap(
     estimate: float, draws: Floats, sample: Sample, accuracy: Interval, floor: float
 ) -> Interval:
@@ -29,9 +34,8 @@ def of_gap(
     Sampling noise adds to the squared gap, once in the estimate and once more in a draw, so
     plain percentiles would never cover a true gap of 0. Both ends are moved down.
     """
-    squared = draws**2
-    bias = max(float(squared.mean()) - estimate**2, 0)
-    low, high = percentiles(squared)
+    bias = noise_in_square(estimate, draws)
+    low, high = percentiles(draws**2)
     # The overall gap is part of the error, and is no better known than the accuracy is.
     confidence = sample.mean_confidence
     nearest = max(accuracy[0] - confidence, confidence - accuracy[1], 0)

@@ -30,14 +30,6 @@ def wald(share: float, size: float) -> Interval:
     return max(share - half, 0.0), min(share + half, 1.0)
 
 
-def binomial_tail(successes: int, trials: int, chance: float) -> float:
-    """The probability of at least this many successes."""
-    return sum(
-        math.comb(trials, k) * chance**k * (1 - chance) ** (trials - k)
-        for k in range(successes, trials + 1)
-    )
-
-
 def effective_size(values: NDArray[Any], question: Integers | None) -> float:
     """How many independent rows would give the mean of `values` as precisely as these do.
 

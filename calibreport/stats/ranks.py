@@ -1,20 +1,71 @@
-"""Ranks that claim no more than the intervals support."""
+"""Test every two runs against each other, on their whole-run figures."""
+
+from collections.abc import Sequence
+from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from calibreport.stats.sample import Floats, Integers
+from calibreport.stats.sample import Floats
+
+# Under the 5% promised, since the test is approximate.
+FALSE_SEPARATIONS = 0.02
+_AT_ONCE = 64
 
 
-def ranks(estimate: Floats, low: Floats, high: Floats) -> Integers:
-    """1 + the runs whose interval is wholly lower, but never ahead of a lower estimate.
+class Entry(NamedTuple):
+    """One run's figure on one benchmark, as a loss: lower is better."""
 
-    >>> ranks(np.array([1.0, 2, 5]), np.array([0.0, 1, 4]), np.array([2.0, 3, 6])).tolist()
-    [1, 1, 3]
-    """
-    best_possible = 1 + np.searchsorted(np.sort(high), low)
-    order = np.argsort(estimate)
-    worst_so_far = np.concatenate([[1], np.maximum.accumulate(best_possible[order])])
-    placed: Integers = np.maximum(
-        best_possible, worst_so_far[np.searchsorted(estimate[order], estimate)]
-    )
-    return placed
+    loss: float
+    draws: Floats
+    """Dealt by id, so that shared questions correlate two runs' draws."""
+    questions: int
+    bias: float
+    """What noise adds to the squared loss; 0 for a figure that it does not inflate."""
+    step: float
+    """How far one answer could move the loss."""
+
+
+class Contest:
+    """Entrants that each have an entry on the same benchmarks, judged by their mean."""
+
+    def __init__(self, entrants: Sequence[Sequence[Entry]]) -> None:
+        self._loss, self._questions, self._bias, step = np.array(
+            [[(e.loss, e.questions, e.bias, e.step) for e in own] for own in entrants]
+        ).transpose(2, 0, 1)
+        benchmarks = len(entrants[0])
+        draws = np.array([sum(entry.draws for entry in own) for own in entrants]) / benchmarks
+        draws -= draws.mean(axis=1, keepdims=True)
+        self._draws = draws / np.sqrt(draws.shape[1])
+        # Draws cannot show wrong answers that were never seen, so allow for two more.
+        self._variance = (self._draws**2).sum(axis=1) + ((2 * step / benchmarks) ** 2).sum(axis=1)
+        self._z = NormalDist().inv_cdf(1 - FALSE_SEPARATIONS / max(len(entrants) - 1, 1) / 2)
+        self._blocks: dict[int, NDArray[np.int8]] = {}
+
+    def __getitem__(self, entrant: int) -> NDArray[np.int8]:
+        """Against each entrant: 1 if this one clearly beats it, −1 if it is beaten, else 0."""
+        block, row = divmod(entrant, _AT_ONCE)
+        if block not in self._blocks:
+            self._blocks[block] = self._judge(slice(block * _AT_ONCE, (block + 1) * _AT_ONCE))
+        verdicts: NDArray[np.int8] = self._blocks[block][row]
+        return verdicts
+
+    def _judge(self, some: slice) -> NDArray[np.int8]:
+        mine, theirs = self._loss[some, None], self._loss
+        lead = theirs - mine
+        variance = self._variance[some, None] + self._variance
+        variance -= 2 * (self._draws[some] @ self._draws.T)
+        # As in a score test: a few questions that all moved alike have no spread, yet prove little.
+        fewer = np.minimum(self._questions[some, None], self._questions)
+        variance += (lead**2 / fewer).mean(axis=2) / lead.shape[2]
+        needed = self._z * np.sqrt(np.maximum(variance, 0))
+        ahead, behind = lead, -lead
+        if self._bias.any():
+            # The worse run is forgiven as much as it is noisier than the better one.
+            noisier = self._bias - self._bias[some, None]
+            ahead = np.sqrt(np.maximum(theirs**2 - np.maximum(noisier, 0), 0)) - mine
+            behind = np.sqrt(np.maximum(mine**2 + np.minimum(noisier, 0), 0)) - theirs
+        wins, losses = (margin.mean(axis=2) > needed for margin in (ahead, behind))
+        verdicts: NDArray[np.int8] = wins.astype(np.int8) - losses
+        return verdicts

@@ -1,9 +1,9 @@
 """A bootstrap over questions whose cost does not grow with the number of draws times rows.
 
-Questions are dealt at random into at most 256 groups, and each figure is a ratio of sums over
-those groups. A draw reweights the groups (Rubin's Bayesian bootstrap, 1981), so all draws
-together are one small matrix product. Attempts at a question stay in its group, and two runs
-that are dealt together are paired.
+Questions are dealt, by id or at random, into at most 256 groups, and each figure is a ratio of
+sums over those groups. A draw reweights the groups (Rubin's Bayesian bootstrap, 1981), so all
+draws together are one small matrix product. Attempts at a question stay in its group, and two
+runs that are dealt alike are paired.
 """
 
 from collections.abc import Iterator, Sequence
@@ -102,6 +102,12 @@ def deal(samples: Sequence[Sample], questions: Sequence[Integers | None]) -> lis
     group = np.empty_like(shuffled)
     group[np.argsort(signature)] = shuffled
     return [group if question is None else group[question] for question in questions]
+
+
+def deal_by_id(keys: NDArray[np.uint64]) -> Integers:
+    """The group of each row. A question has the same one in every run, which pairs them all."""
+    parts = np.array_split(keys, len(keys) // _CHUNK_ROWS + 1)
+    return np.concatenate([(_scramble(part) >> np.uint64(56)).astype(np.uint8) for part in parts])
 
 
 def draw_at_size(

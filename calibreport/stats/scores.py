@@ -44,6 +44,38 @@ def auroc_interval(estimate: float, draws: Floats, sample: Sample) -> Interval:
     return wilson(estimate, min(size, 3 * rarer) if rarer < FEW_ANSWERS else size)
 
 
+def average_precision(sample: Sample) -> float | None:
+    """At finding the wrong answers, from the least confident up; None if there are none.
+
+    >>> average_precision(Sample.of(np.array([0.2, 0.9, 0.9]), np.array([True, False, True])))
+    0.3333333333333333
+    """
+    found = np.cumsum(sample.wrong)
+    return float(found / np.cumsum(sample.count) @ sample.wrong / found[-1]) if found[-1] else None
+
+
+def risk_coverage(sample: Sample) -> tuple[float, Floats]:
+    """The mean over k of the error rate of the k most confident answers, with ties shared
+    (Geifman et al., 2019). Also a score, by outcome and level, whose mean tracks it in a draw.
+
+    >>> risk_coverage(Sample.of(np.array([0.9, 0.5]), np.array([True, False])))[0]
+    0.25
+    """
+    # A wrong answer at place r from the top adds 1/r + ... + 1/n. A level shares its places.
+    harmonic = np.arange(sample.rows + 1, dtype=float)
+    np.cumsum(1 / harmonic[1:], out=harmonic[1:])
+    above = sample.rows - np.cumsum(sample.count)
+    start, end = harmonic[above], harmonic[above + sample.count]
+    within = 1 - above * (end - start) / sample.count
+    cost = harmonic[-1] - end + within
+    # An added answer also pushes every less confident one down, which lowers that one's cost.
+    error = sample.wrong / sample.count
+    relief = np.cumsum(error * (end - start)) - error * (end - start - within)
+    influence = np.stack([cost - relief, -relief])
+    area = float(cost @ sample.wrong) / sample.rows
+    return area, influence + (area - sample.mean(lambda *_: influence))
+
+
 def _share_below(per_level: Integers) -> Floats:
     """The share of these answers that lie below each level, with ties counting half."""
     below = np.cumsum(per_level, dtype=float)

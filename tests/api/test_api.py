@@ -66,7 +66,7 @@ def test_results_show_in_a_notebook(frame):
     ("call", "message"),
     [
         (lambda frame: calibreport.analyse(frame, rankby="auroc"), "Did you mean 'rank_by'"),
-        (lambda frame: calibreport.analyse(frame, rank_by="ece"), "must be one of"),
+        (lambda frame: calibreport.analyse(frame, rank_by="mce"), "must be one of"),
         (lambda frame: calibreport.analyse(frame, by=None, title=5), "title is 5"),
         (lambda frame: calibreport.analyse(frame).chart("curve", "x"), "Did you mean 'curves'"),
         (lambda frame: calibreport.analyse(frame).chart("curves"), "Name a benchmark: x, y"),

@@ -1,9 +1,9 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from scipy.stats import binom, binomtest
+from scipy.stats import binomtest
 
-from calibreport.stats.proportions import binomial_tail, wilson
+from calibreport.stats.proportions import wilson
 
 
 @given(st.integers(1, 400), st.floats(0, 1))
@@ -11,4 +11,3 @@ def test_proportions_agree_with_scipy(trials, share):
     right = round(share * trials)
     expected = binomtest(right, trials).proportion_ci(method="wilson")
     assert wilson(right / trials, trials) == pytest.approx(tuple(expected), abs=1e-9)
-    assert binomial_tail(right, trials, 0.3) == pytest.approx(binom.sf(right - 1, trials, 0.3))

@@ -46,7 +46,7 @@ Usable = Callable[[RunAnswers], Flags]
 USABLE: dict[str, Usable] = {"graded": graded_rows, "scored": scored_rows}
 
 
-def contrast(before: RunAnswers, after: RunAnswers) -> Contrast:
+def contrast(before: RunAnswers, after: RunAnswers, bins: int) -> Contrast:
     """Two variants: on the questions that they share if those are many, and else as wholes."""
 
     def compare(old: Rows, new: Rows, metrics: Sequence[Metric]) -> Contrast:
@@ -58,9 +58,9 @@ def contrast(before: RunAnswers, after: RunAnswers) -> Contrast:
             for run, side in ((before, old), (after, new))
         )
         if len(shared) < SHARE_TO_PAIR_VARIANTS * min(sizes) or drops_absent:
-            return Contrast(0, differences(old, new, paired=False, metrics=metrics))
+            return Contrast(0, differences(old, new, paired=False, metrics=metrics, bins=bins))
         sides = (_only(side, among(side.keys, shared)) for side in (old, new))
-        return Contrast(len(shared), differences(*sides, paired=True, metrics=metrics))
+        return Contrast(len(shared), differences(*sides, paired=True, metrics=metrics, bins=bins))
 
     return _by_kind_of_row(before, after, compare)
 

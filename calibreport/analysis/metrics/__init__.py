@@ -3,9 +3,18 @@
 Tables, exports, ranks and comparisons all follow from it. docs/extending.md says how to add one.
 """
 
-from calibreport.analysis.metrics import answering, calibration, discrimination, hle, scores
+from calibreport.analysis.metrics import (
+    answering,
+    binned,
+    calibration,
+    declining,
+    discrimination,
+    hle,
+    scores,
+)
 from calibreport.analysis.metrics.answering import ACCURACY, MEAN_CONFIDENCE, OVERCONFIDENCE
-from calibreport.analysis.metrics.calibration import CALIBRATION_ERROR, ECE, RANDOM_BASELINE
+from calibreport.analysis.metrics.binned import ECE
+from calibreport.analysis.metrics.calibration import CALIBRATION_ERROR, RANDOM_BASELINE
 from calibreport.analysis.metrics.definition import ABSENT, Metric
 from calibreport.analysis.metrics.discrimination import AUROC
 from calibreport.analysis.metrics.scores import BRIER
@@ -23,12 +32,20 @@ __all__ = [
     "Metric",
 ]
 
-METRICS = {
-    metric.key: metric
-    for family in (answering, calibration, scores, discrimination, hle)
-    for metric in vars(family).values()
-    if isinstance(metric, Metric)
+_MODULES = {
+    "Accuracy and confidence": answering,
+    "Calibration": calibration,
+    "Expected calibration errors": binned,
+    "Proper scores": scores,
+    "Right from wrong": discrimination,
+    "Declining": declining,
+    "The HLE script": hle,
 }
+FAMILIES = {
+    title: tuple(each for each in vars(module).values() if isinstance(each, Metric))
+    for title, module in _MODULES.items()
+}
+METRICS = {metric.key: metric for family in FAMILIES.values() for metric in family}
 HEADLINE = tuple(metric for metric in METRICS.values() if metric.shown == "leaderboard")
 SECONDARY = tuple(metric for metric in METRICS.values() if metric.shown == "more")
 COMPARABLE = tuple(

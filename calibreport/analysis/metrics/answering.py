@@ -41,7 +41,7 @@ MEAN_CONFIDENCE = Metric(
 
 
 def _overconfidence_interval(m: Measurement, metric: Metric) -> Interval:
-    low, high = around(m.known(metric), m.draws(MEAN_CONFIDENCE) - m.resampled.accuracy)
+    low, high = around(m.known(metric), m.draws(metric))
     most, least = (m.sample.mean_confidence - end for end in m.plausible_accuracy)
     return min(low, least), max(high, most)
 
@@ -53,5 +53,6 @@ OVERCONFIDENCE = Metric(
     unit="points",
     direction=0,
     estimate=lambda m: m.sample.mean_confidence - m.sample.accuracy,
+    draws=lambda m: m.draws(MEAN_CONFIDENCE) - m.resampled.accuracy,
     interval=_overconfidence_interval,
 )

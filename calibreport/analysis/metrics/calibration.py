@@ -1,7 +1,7 @@
 """The gap between confidence and accuracy, and the yardsticks that it is read against."""
 
 from calibreport.analysis.metrics.definition import Measurement, Metric
-from calibreport.stats import calibration, curves, intervals
+from calibreport.stats import calibration, intervals
 from calibreport.stats.bins import equal_count_edges
 from calibreport.stats.sample import Interval
 
@@ -56,14 +56,5 @@ NOISE_FLOOR = Metric(
     "confidences and this many answers.",
     unit="points",
     direction=0,
-    estimate=lambda m: calibration.noise_floor(m.sample, m.headline_bins),
-)
-ECE = Metric(
-    "ece",
-    "ECE",
-    "Expected calibration error: the mean absolute gap over ten bins of equal width, as most "
-    "papers give it.",
-    unit="points",
-    direction=-1,
-    estimate=lambda m: curves.ece(curves.deciles(m.sample)),
+    estimate=lambda m: calibration.noise_floor(m.sample, m.headline_bins, m.independent_rows),
 )

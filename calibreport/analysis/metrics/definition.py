@@ -7,8 +7,8 @@ from typing import Any, Literal, TypeVar
 
 from calibreport.answers import RunAnswers
 from calibreport.stats.bins import Bins
-from calibreport.stats.calibration import bins_of
-from calibreport.stats.intervals import around
+from calibreport.stats.calibration import bins_of, independent_rows
+from calibreport.stats.intervals import FEW_ANSWERS, around
 from calibreport.stats.proportions import accuracy_interval
 from calibreport.stats.resample import Resampled, deal
 from calibreport.stats.sample import Floats, Interval, Sample
@@ -25,7 +25,7 @@ class Metric:
     label: str
     explanation: str
     _: KW_ONLY
-    unit: Literal["percent", "points", "score"]
+    unit: Literal["percent", "points", "score", "count"]
     direction: Literal[1, -1, 0]
     """1 where higher is better, −1 where lower is, 0 where neither is."""
     estimate: Callable[["Measurement"], float | None]
@@ -36,6 +36,10 @@ class Metric:
     rows: Literal["scored", "graded"] = "scored"
     inflated: bool = False
     """Noise only ever adds to it, so a smaller run scores higher by chance."""
+    leverage: Callable[["Measurement"], float] = lambda _: 1
+    """About the most that one answer can move it, times the number of questions."""
+    note: tuple[str, str] | None = None
+    """The key of a count to show beside it, and the words for that count."""
     shown: Literal["leaderboard", "more"] | None = "more"
     tested: bool = False
     """It counts in findings and in a comparison's verdict. Each one weakens the others' tests."""
@@ -45,10 +49,17 @@ class Metric:
     @property
     def noun(self) -> str:
         """The label as it stands inside a sentence."""
-        is_name = self.label[1].isupper() or self.label.startswith("Brier")
+        is_name = not self.label[1].islower() or self.label.startswith("Brier")
         return self.label if is_name else self.label[0].lower() + self.label[1:]
 
+    @property
+    def as_loss(self) -> int:
+        """The factor that puts the first-ranked lowest. With no better end, low ranks first."""
+        return -1 if self.direction > 0 else 1
+
     def number(self, value: float, *, signed: bool = False) -> str:
+        if self.unit == "count":
+            return f"{value:,}"
         scaled, places = (value, 3) if self.unit == "score" else (100 * value, 1)
         text = f"{scaled:+z.{places}f}" if signed else f"{scaled:z.{places}f}"
         return (text if float(text) else text.lstrip("+")).replace("-", "−")
@@ -67,6 +78,8 @@ class Measurement:
     sample: Sample
     answers: RunAnswers | None = None
     """Every row of the run or slice. A comparison has only the sample."""
+    bins: int = 10
+    """For the metrics that let the reader choose."""
     dealt: Resampled | None = None
     """Draws that are paired with another run's, in place of the sample's own."""
     binned: Bins | None = None
@@ -80,6 +93,18 @@ class Measurement:
     @cached_property
     def headline_bins(self) -> Bins:
         return self.binned or bins_of(self.sample)
+
+    @cached_property
+    def equal_width(self) -> Bins:
+        return Bins.of_equal_width(self.sample, self.bins)
+
+    @cached_property
+    def equal_count(self) -> Bins:
+        return Bins.of_equal_count(self.sample, self.bins)
+
+    @cached_property
+    def independent_rows(self) -> float:
+        return independent_rows(self.sample)
 
     @cached_property
     def plausible_accuracy(self) -> Interval:
@@ -109,3 +134,11 @@ class Measurement:
         if metric.interval:
             return metric.interval(self, metric)
         return around(self.known(metric), self.draws(metric))
+
+    def interval_with_slack(self, metric: Metric, most: float) -> Interval:
+        """For a loss from 0 to `most`: the percentiles, with room for two answers of a kind
+        that the sample may lack."""
+        low, high = around(self.known(metric), self.draws(metric))
+        slack = 2 * metric.leverage(self) / self.sample.questions
+        few_right = self.sample.accuracy * self.sample.questions < FEW_ANSWERS
+        return max(low - slack * few_right, 0), min(high + slack, most)

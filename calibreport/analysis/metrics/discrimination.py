@@ -1,7 +1,13 @@
 """How well confidence sorts right answers from wrong ones, whatever its scale."""
 
-from calibreport.analysis.metrics.definition import Metric
+from calibreport.analysis.metrics.definition import Measurement, Metric
 from calibreport.stats import scores
+from calibreport.stats.sample import Floats
+
+
+def _risk_coverage(m: Measurement) -> tuple[float, Floats]:
+    return scores.risk_coverage(m.sample)
+
 
 AUROC = Metric(
     "auroc",
@@ -13,6 +19,27 @@ AUROC = Metric(
     estimate=lambda m: scores.auroc(m.sample),
     draws=lambda m: scores.drawn_auroc(m.resampled),
     interval=lambda m, metric: scores.auroc_interval(m.known(metric), m.draws(metric), m.sample),
+    leverage=lambda m: m.sample.questions / m.sample.rarer_outcomes / 4,
     shown="leaderboard",
     tested=True,
+)
+AURC = Metric(
+    "aurc",
+    "AURC",
+    "The area under the risk-coverage curve: the error rate of the most confident answers, "
+    "averaged over how many are kept. Lower is better.",
+    unit="score",
+    direction=-1,
+    estimate=lambda m: m.once(_risk_coverage)[0],
+    draws=lambda m: m.resampled.mean(lambda *_: m.once(_risk_coverage)[1]),
+    interval=lambda m, metric: m.interval_with_slack(metric, most=1),
+)
+AUPRC = Metric(
+    "auprc",
+    "AUPRC",
+    "Average precision at finding the wrong answers by their low confidence. Guessing scores the "
+    "share that are wrong.",
+    unit="score",
+    direction=1,
+    estimate=lambda m: scores.average_precision(m.sample),
 )

@@ -9,7 +9,7 @@ from calibreport.analysis.metrics import (
     OVERCONFIDENCE,
     Metric,
 )
-from calibreport.analysis.results import Figures, Run, Series, Threshold
+from calibreport.analysis.results import Benchmark, Figures, Run, Series, Threshold
 from calibreport.analysis.wording import whole
 from calibreport.render.blocks import Cell, Column, Tone
 from calibreport.text import counted
@@ -35,7 +35,36 @@ def plain(figures: Figures, metric: Metric) -> Cell:
 
 
 def estimate(figures: Figures, metric: Metric) -> Cell:
-    return plain(figures, metric)._replace(detail=metric.span(figures.interval(metric)))
+    details = metric.span(figures.interval(metric)), note(figures, metric)
+    return plain(figures, metric)._replace(detail=", ".join(filter(None, details)))
+
+
+def note(figures: Figures, metric: Metric) -> str:
+    key, words = metric.note or ("", "")
+    count = figures.measured.get(key)
+    return words.format(count) if count else ""
+
+
+def position(one: Run | Series) -> Cell:
+    """Its place by estimate, with the places that the tests leave open."""
+    if one.position is None:
+        return Cell(ABSENT)
+    span = f"{one.rank} to {one.worst_rank}" if one.rank != one.worst_rank else ""
+    return Cell(str(one.position), span, one.position)
+
+
+def leads(benchmark: Benchmark, run: Run, metric: Metric) -> bool:
+    """Whether it has rivals, and none is clearly better."""
+    standings = benchmark.standings.get(metric.key)
+    if not (standings and metric.direction and len(standings.names) > 1):
+        return False
+    return standings.place(run).rank == 1
+
+
+def wins(benchmark: Benchmark, run: Run, metric: Metric) -> bool:
+    """Whether it is clearly better than every rival."""
+    standings = benchmark.standings
+    return leads(benchmark, run, metric) and standings[metric.key].place(run).worst_rank == 1
 
 
 def headline(run: Run, metric: Metric, full_bar: float) -> Cell:

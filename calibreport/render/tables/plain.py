@@ -1,6 +1,5 @@
-"""Write tables as aligned plain text, or for LaTeX."""
+"""Write tables as aligned plain text."""
 
-from calibreport.render import escape
 from calibreport.render.blocks import Table
 
 
@@ -18,21 +17,3 @@ def to_text(table: Table) -> str:
             sides.append("left")
     rows = list(zip(*columns, strict=True))
     return f"{table.title}\n{tabulate(rows, (), 'plain', disable_numparse=True, colalign=sides)}"
-
-
-def to_latex(table: Table) -> str:
-    """A tabular that needs the booktabs package."""
-    header = [column.label for column in table.columns]
-    body = [
-        [f"{c.text} ({c.detail})" if c.detail else c.text for c in line.cells]
-        for line in table.lines
-    ]
-    first, *rest = (" & ".join(map(escape.latex, row)) + r" \\" for row in [header, *body])
-    alignment = "".join("r" if column.kind == "number" else "l" for column in table.columns)
-    lines = [
-        f"% {table.title}",
-        rf"\begin{{tabular}}{{{alignment}}}",
-        *(r"\toprule", first, r"\midrule", *rest, r"\bottomrule"),
-        r"\end{tabular}",
-    ]
-    return "\n".join(lines) + "\n"

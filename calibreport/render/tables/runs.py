@@ -3,14 +3,15 @@
 from collections.abc import Sequence
 
 from calibreport.analysis.metrics import (
-    ABSENT,
     ACCURACY,
     AUROC,
     CALIBRATION_ERROR,
     HEADLINE,
     MEAN_CONFIDENCE,
+    METRICS,
     RANDOM_BASELINE,
     SECONDARY,
+    Metric,
 )
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.ordering import natural_key
@@ -23,7 +24,7 @@ MOST_COLUMNS = 40
 SHORTEST_FULL_BAR = 0.3
 
 _MODEL = Column("Model", kind="name")
-_RANK = Column("Rank", "The best place that the intervals allow, so close runs tie.")
+_RANK = Column("Rank", "The place by estimate, and the places that the tests leave open.")
 _AGAINST_RANDOM = Column("Against random", "Whether the error is clearly below random's.", "text")
 _SCORED = Column("Rows scored", "Rows with both a grade and a confidence, of the rows read.")
 _BRIEF_LABELS = {
@@ -40,7 +41,7 @@ def leaderboard(benchmark: Benchmark, *, brief: bool = False) -> Table:
     runs, labels = benchmark.runs, _BRIEF_LABELS if brief else {}
     largest = max(SHORTEST_FULL_BAR, *(run.calibration_error or 0 for run in runs))
     columns = {
-        _RANK: [Cell(str(run.rank or ABSENT), sort=place) for place, run in enumerate(runs)],
+        _RANK: [cells.position(run)._replace(sort=place) for place, run in enumerate(runs)],
         _MODEL: [Cell(run.label) for run in runs],
     }
     for metric in HEADLINE:
@@ -49,15 +50,31 @@ def leaderboard(benchmark: Benchmark, *, brief: bool = False) -> Table:
             columns[_AGAINST_RANDOM] = list(map(cells.against_random, runs))
     columns[_SCORED] = list(map(cells.coverage, runs))
     for column, own in columns.items():
-        if brief and column.label not in (ACCURACY.label, CALIBRATION_ERROR.label):
+        if brief and column.label not in (_RANK.label, ACCURACY.label, CALIBRATION_ERROR.label):
             columns[column] = [Cell(cell.text) for cell in own]
     lines = [Line(row, run.model) for run, *row in zip(runs, *columns.values(), strict=True)]
     headers = [each._replace(label=labels.get(each.label, each.label)) for each in columns]
     return Table(benchmark.label, headers, lines)
 
 
-def further_metrics(benchmark: Benchmark) -> Table:
-    shown = (ACCURACY, AUROC, *SECONDARY)
+def chosen_metrics(benchmark: Benchmark, options: ReportOptions) -> Table:
+    """The leaderboard with `options.columns`, and each one's clear winner in bold."""
+    metrics = [METRICS[key] for key in options.columns]
+    lines = []
+    for run in benchmark.runs:
+        row = [
+            cells.estimate(run, m)._replace(strong=cells.wins(benchmark, run, m)) for m in metrics
+        ]
+        lines.append(Line([cells.position(run), Cell(run.label), *row], run.model))
+    title = f"{benchmark.label}, ranked by {METRICS[options.rank_by].noun}"
+    return Table(title, [_RANK, _MODEL, *map(cells.column, metrics)], lines)
+
+
+def further_metrics(
+    benchmark: Benchmark, metrics: Sequence[Metric] = (ACCURACY, AUROC, *SECONDARY)
+) -> Table:
+    """Those of `metrics` that any run has."""
+    shown = [m for m in metrics if any(run.value(m) is not None for run in benchmark.runs)]
     lines = [
         Line([Cell(run.label), *(cells.estimate(run, metric) for metric in shown)], run.model)
         for run in benchmark.runs
@@ -106,9 +123,19 @@ def overview(report: Report) -> Table:
     return Table("Calibration error by model and benchmark", columns, lines)
 
 
-def slices(benchmark: Benchmark, field: str) -> Table:
-    """Runs against the field's values, with the longer of the two lists running down."""
-    runs = benchmark.runs
+def slices(benchmark: Benchmark, field: str, columns: Sequence[str] = ()) -> Table:
+    """Runs against the field's values, with the longer of the two lists running down. With
+    `columns`, those metrics for each run and value."""
+    runs, metrics = benchmark.runs, [METRICS[key] for key in columns]
+    if metrics:
+        lines = [
+            Line([Cell(run.label), Cell(part.label), *(cells.estimate(part, m) for m in metrics)])
+            for run in runs
+            for part in run.slices
+            if part.field == field
+        ]
+        headers = [_MODEL, Column(field, kind="name"), *map(cells.column, metrics)]
+        return Table(f"{benchmark.label}, by {field}", headers, lines)
     parts = [{part.label: part for part in run.slices if part.field == field} for run in runs]
     labels = sorted({label for own in parts for label in own}, key=natural_key)
     grid = [[cells.shaded(own.get(label), in_full=True) for label in labels] for own in parts]

@@ -37,4 +37,6 @@ def test_one_definition_gives_a_metric_its_interval_rank_and_comparison(write_ro
     half = 1.96 * np.sqrt(expected * (1 - expected) / 900)
     interval = pytest.approx([expected - half, expected + half], abs=0.006)
     assert worst["confident_errors_interval"] == interval
+    change = report["comparisons"][0]["changes"]["confident_errors"]
+    assert (change["before"], change["significant"]) == (worst["confident_errors"], True)
     assert "Confident errors" in printed("--all")

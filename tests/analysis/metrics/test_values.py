@@ -1,5 +1,7 @@
 """Each figure against scikit-learn, SciPy, a slow and obvious version, or simulation."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,6 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
+from calibreport.analysis.measuring import measure
+from calibreport.analysis.metrics import METRICS
+from calibreport.analysis.options import ReportOptions
 from calibreport.stats.proportions import wald
 from tests.simulated import MODELS, measured
 
@@ -62,18 +67,20 @@ def test_bins_grow_with_rows_and_attempts(model, count, attempts, size):
 
 
 @given(rows, st.randoms(), st.integers(1, 3))
-def test_neither_row_order_nor_the_spelling_of_ids_matters(drawn, random, attempts):
+def test_row_order_changes_nothing_and_ids_change_only_intervals(drawn, random, attempts):
     question = np.arange(len(drawn[0])) // attempts
     order = random.sample(range(len(question)), len(question))
-    renamed = np.array(random.sample(range(10**6), len(question)))[question]
-    assert measured(drawn[0][order], drawn[1][order], renamed[order]) == measured(*drawn, question)
+    run = measured(*drawn, question)
+    assert measured(drawn[0][order], drawn[1][order], question[order]) == run
+    renamed = measured(*drawn, question + 1000)
+    assert [renamed.value(m) for m in METRICS.values()] == list(map(run.value, METRICS.values()))
 
 
-def test_row_order_does_not_matter_in_a_large_run():
+def test_row_order_does_not_matter_in_a_large_run_with_no_ids():
     rng = np.random.default_rng(0)
-    confidence, correct = MODELS["continuous, overconfident"].draw(rng, 3000)
-    order = rng.permutation(3000)
-    assert measured(confidence, correct) == measured(confidence[order], correct[order])
+    run = MODELS["continuous, overconfident"].run(rng, 3000, ids=False)
+    shuffled = replace(run.take(rng.permutation(3000)), question=run.question)
+    assert measure(run, ReportOptions()) == measure(shuffled, ReportOptions())
 
 
 @given(rows)
