@@ -1,0 +1,1 @@
+"""Thresholds that carry a guarantee, and maps that correct a confidence."""

@@ -1,0 +1,97 @@
+"""Answers counted by confidence, in few enough groups that their number no longer matters."""
+
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from calibreport.stats.sample import Flags, Floats, Integers, Sample, distinct
+
+FINE_GROUPS = 125
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Tally(NamedTuple):
+    """Groups of answers, by ascending confidence. No tie is split."""
+
+    lowest: Floats
+    mean: Floats
+    """Each group's lowest and mean confidence."""
+    rows: Integers
+    right: Integers
+
+    @classmethod
+    def of(cls, confidence: Floats, correct: Flags) -> Self:
+        """A group for each distinct confidence."""
+        ordered = np.sort(confidence)
+        levels = distinct(ordered)
+
+        def at_each_level(values: Floats) -> Integers:
+            reached = np.searchsorted(values, levels, side="right")
+            reached[1:] -= reached[:-1].copy()
+            return reached
+
+        right = at_each_level(np.sort(confidence[correct]))
+        return cls(levels, levels, at_each_level(ordered), right)
+
+    @classmethod
+    def of_sample(cls, sample: Sample) -> Self:
+        return cls(sample.levels, sample.levels, sample.count, sample.right)
+
+    def starts(self, most: int) -> Integers:
+        """The first group of each of about `most` larger ones. Most of these hold equal shares
+        of the answers. The rest part the scale evenly, so that a thin tail is not lost."""
+        if len(self.rows) <= most:
+            return np.arange(len(self.rows))
+        by_value = most // 5
+        by_share = most - by_value
+        below = np.cumsum(self.rows, dtype=self.rows.dtype)
+        rows = int(below[-1])
+        marks = (np.arange(by_share) * rows // by_share).astype(below.dtype)
+        at_marks = np.searchsorted(below, marks, side="right")
+        after_ties = at_marks[self.rows[at_marks] > rows / by_share] + 1
+        at_values = np.searchsorted(self.lowest, np.arange(by_value) / by_value)
+        starts = distinct(np.concatenate([at_marks, after_ties, at_values]))
+        within: Integers = starts[starts < len(below)]
+        return within
+
+    def merged(self, starts: Integers) -> "Tally":
+        if len(starts) == len(self.rows):
+            return self
+        count = np.add.reduceat(self.rows, starts)
+        mean = np.round(np.add.reduceat(self.mean * self.rows, starts) / count, 9)
+        return Tally(self.lowest[starts], mean, count, np.add.reduceat(self.right, starts))
+
+    def coarsened(self) -> "Tally":
+        return self.merged(self.starts(FINE_GROUPS))
+
+    def reaching(self, thresholds: Floats) -> tuple[Integers, Integers]:
+        """The answers, and the wrong answers, in the groups that reach each threshold."""
+        below = np.zeros((2, len(self.rows) + 1), dtype=np.int64)
+        np.cumsum([self.rows, self.rows - self.right], axis=1, out=below[:, 1:])
+        answers, wrong = (below[:, -1:] - below)[:, np.searchsorted(self.lowest, thresholds)]
+        return answers, wrong
+
+
+def one_attempt_each(
+    confidence: Floats, correct: Flags, keys: NDArray[np.uint64]
+) -> tuple[Floats, Flags]:
+    """Independent answers: one attempt at each question, picked by a hash of its key.
+
+    An attempt with no confidence (NaN) may be picked, as it may turn up in use, and is then left
+    out. Attempts are sorted first, so the order of the rows changes nothing.
+    """
+    questions = distinct(keys)
+    if len(questions) < len(keys):
+        rows = Sample.of(np.nan_to_num(confidence, nan=-1), correct, keys)
+        assert rows.question is not None
+        attempts = np.bincount(rows.question)
+        ordered = rows.question.astype(np.int64) << 32
+        ordered += 2 * rows.level + correct
+        ordered.sort()
+        draw = (questions * _ODD >> np.uint64(32)).astype(np.int64) % attempts
+        picked = ordered[np.cumsum(attempts) - attempts + draw] & 0xFFFFFFFF
+        confidence, correct = rows.levels[picked >> 1], picked % 2 == 1
+    stated = confidence >= 0
+    return (confidence, correct) if stated.all() else (confidence[stated], correct[stated])
