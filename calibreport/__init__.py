@@ -15,13 +15,17 @@ from typing import TYPE_CHECKING, Any
 from calibreport.errors import CalibreportError, InputError
 
 if TYPE_CHECKING:
+    from calibreport.api.calibrating import Calibrator, Recheck, calibrate
     from calibreport.api.checking import Check, check
     from calibreport.api.comparing import Changes, compare
     from calibreport.api.converting import convert
     from calibreport.api.functions import analyse, build, metrics
+    from calibreport.api.questioning import questions
     from calibreport.api.views import Analysis
 
 _MODULES = {
+    "questioning": ("questions",),
+    "calibrating": ("Calibrator", "Recheck", "calibrate"),
     "checking": ("Check", "check"),
     "comparing": ("Changes", "compare"),
     "converting": ("convert",),
@@ -31,16 +35,20 @@ _MODULES = {
 
 __all__ = [
     "Analysis",
+    "Calibrator",
     "CalibreportError",
     "Changes",
     "Check",
     "InputError",
+    "Recheck",
     "analyse",
     "build",
+    "calibrate",
     "check",
     "compare",
     "convert",
     "metrics",
+    "questions",
 ]
 
 

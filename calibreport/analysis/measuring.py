@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from calibreport.analysis.decisions.fitting import run_decisions
 from calibreport.analysis.metrics import HEADLINE, METRICS, Metric
 from calibreport.analysis.metrics.definition import Measurement
 from calibreport.analysis.options import ReportOptions
@@ -60,6 +61,8 @@ def measure_to_rank(answers: RunAnswers, options: ReportOptions) -> Measured:
     figures = _figures(answers, found)
     if "scored" in found:
         figures |= _curves(found["scored"], figures["graded"], options)
+        sample = found["scored"].sample
+        figures |= run_decisions(answers, sample, figures["questions"], options.risk)
     run = Run(
         **answers.name._asdict(),
         **figures,

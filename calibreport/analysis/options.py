@@ -11,6 +11,7 @@ from calibreport.text import did_you_mean
 ERROR_BARS = ("wilson", "wald")
 MOST_BINS = 1000
 THRESHOLDS = (0.5, 0.8, 0.9, 0.95)
+RISKS = (0.02, 0.05, 0.1)
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class ReportOptions:
     baseline_variant: str | None = None
     examples: int = 0
     threshold: Sequence[float] = THRESHOLDS
+    risk: Sequence[float] = RISKS
     min_bin: int = 30
     error_bars: str = "wilson"
     title: str | None = None
@@ -36,6 +38,7 @@ class ReportOptions:
         given = [self.threshold] if isinstance(self.threshold, str | Real) else self.threshold
         thresholds = sorted({parse_share("threshold", each) for each in given})
         object.__setattr__(self, "threshold", tuple(thresholds) or THRESHOLDS)
+        object.__setattr__(self, "risk", parse_risks(self.risk))
         _check_choice("error_bars", self.error_bars, ERROR_BARS)
         if self.rank_by != ReportOptions.rank_by:
             from calibreport.analysis.metrics import COMPARABLE  # `--help` must not load NumPy.
@@ -66,6 +69,21 @@ def _parse_columns(given: object) -> tuple[str, ...]:
         if key not in METRICS:
             raise InputError(f"--columns: {key!r} is not a metric. {did_you_mean(key, METRICS)}")
     return keys
+
+
+def parse_risks(given: object) -> tuple[float, ...]:
+    """One risk or several, ascending. With none, the usual ones."""
+    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    risks = set()
+    for each in several:
+        # A float is already a fraction; only typed text, such as 0.5, may mean half a point.
+        risk = round(float(each), 9) if isinstance(each, float) and 0 <= each < 1 else None
+        if (risk := parse_share("risk", each) if risk is None else risk) in (0, 1):
+            raise InputError(
+                f"--risk {each}: give an error rate above 0 and under 100%, such as 5%."
+            )
+        risks.add(risk)
+    return tuple(sorted(risks)) or RISKS
 
 
 def _check_choice(name: str, value: object, choices: Sequence[str]) -> None:

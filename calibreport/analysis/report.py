@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from calibreport.analysis.compare.pairs import contrast, judge
 from calibreport.analysis.compare.variants import variant_pairs
+from calibreport.analysis.decisions.across import decide
 from calibreport.analysis.findings.headlines import with_findings
 from calibreport.analysis.leaderboard import leaderboard
 from calibreport.analysis.measuring import Measured, measure_to_rank
@@ -78,6 +79,7 @@ def analyse(
         benchmarks=benchmarks,
         overview=series,
         standings=standings,
+        decisions=decide(answers, rows, benchmarks, options),
         answers=answers,
         sources=answers.sources,
         passed_over={f"file {number}": why for number, why in enumerate(reasons, 1)},

@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
+from calibreport.analysis.decisions.results import ConfidenceMap, Decisions, Guarantee
 from calibreport.analysis.metrics import TESTED, Metric
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.standings import Standings
@@ -133,6 +134,11 @@ class Run(Figures, frozen=True, kw_only=True):
     worst_rank: int | None = None
     histogram: tuple[float, ...] = (0.0,) * 10
     """The share of scored rows in each tenth of confidence, whatever the curve's bins."""
+    recalibrated_error: float | None = None
+    recalibrated_brier: float | None = None
+    """After correction by a map, on held-out questions."""
+    map: ConfidenceMap | None = None
+    guarantees: tuple[Guarantee, ...] = ()
     curve: tuple[Bin, ...] = ()
     adaptive_curve: tuple[Bin, ...] = ()
     """Over bins of nearly equal count, each from its least confidence to its greatest."""
@@ -307,6 +313,7 @@ class Report(Struct, frozen=True):
     answers: Answers
     """All that was read, before `common` is applied. It is never published."""
     findings: tuple[Finding, ...] = ()
+    decisions: Decisions = Decisions()
 
     @property
     def runs(self) -> list[Run]:

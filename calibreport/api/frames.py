@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict
 from numpy.typing import NDArray
 
 from calibreport.answers import RIGHT, UNGRADED, Answers, RunName
@@ -56,3 +58,11 @@ def answers_frame(answers: Answers) -> "pd.DataFrame":
         own = [np.array(r.slices[field].values, object)[r.slices[field].codes] for r in runs]
         columns.setdefault(field, np.concatenate(own))
     return pd.DataFrame(columns)
+
+
+def frame_of_structs(items: Sequence[Struct], kind: type[Struct]) -> "pd.DataFrame":
+    """It has the columns of `kind` even if there are no items."""
+    import pandas as pd
+
+    columns = list(kind.__struct_fields__)
+    return frame_of(list(map(asdict, items))) if items else pd.DataFrame(columns=columns)

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from calibreport.analysis.results import Report
+    from calibreport.answers import Answers
     from calibreport.read.load import PathLike, Results
 
 
@@ -28,7 +29,8 @@ def analyse(source: "Results", **options: Any) -> Analysis:
         source: A path, several paths or a DataFrame.
         **options: Those of `calibreport metrics`, such as `by="topic"` or `common=True`.
     """
-    return Analysis(_plan(source, options)())
+    work, read_text = _plan(source, options)
+    return Analysis(work(), read_text)
 
 
 def metrics(source: "Results", **options: Any) -> "pd.DataFrame":
@@ -47,11 +49,14 @@ def build(
         force: Overwrite files there that calibreport did not write.
         **options: As for `analyse`.
     """
-    return Analysis(build_site(_plan(source, options), Path(output), force=force))
+    work, read_text = _plan(source, options)
+    return Analysis(build_site(work, Path(output), force=force), read_text)
 
 
-def _plan(source: "Results", keywords: dict[str, Any]) -> Callable[[], "Report"]:
-    """Check the keywords now, and give the work to do."""
+def _plan(
+    source: "Results", keywords: dict[str, Any]
+) -> tuple[Callable[[], "Report"], Callable[[], "Answers"]]:
+    """Check the keywords now. Give the work to do, and a way to read the text if it is wanted."""
     for_report, for_reading = ({f.name for f in fields(c)} for c in (ReportOptions, ReadOptions))
     if unknown := sorted(keywords.keys() - for_report - for_reading):
         hint = did_you_mean(unknown[0], sorted(for_report | for_reading))
@@ -59,4 +64,5 @@ def _plan(source: "Results", keywords: dict[str, Any]) -> Callable[[], "Report"]
     keywords = {key: value for key, value in keywords.items() if value is not None}
     options = ReportOptions(**{key: keywords[key] for key in for_report & keywords.keys()})
     reading = ReadOptions.from_keywords(**{k: keywords[k] for k in for_reading & keywords.keys()})
-    return partial(jobs.analyse_results, source, reading, options, with_ids=True)
+    work = partial(jobs.analyse_results, source, reading, options, with_ids=True)
+    return work, partial(jobs.read_with_text, source, reading)

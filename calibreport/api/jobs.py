@@ -30,3 +30,11 @@ def analyse_results(
         answers = read_answers(source, reading, wants, workers)
         on_read(answers)
         return analyse(answers, options, workers)
+
+
+def read_with_text(source: "Results", reading: ReadOptions) -> "Answers":
+    from calibreport.answers import Wants
+    from calibreport.read.load import read_answers
+
+    with Workers() as workers:
+        return read_answers(source, reading, Wants(ids=True, text=True), workers)

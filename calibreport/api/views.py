@@ -1,12 +1,15 @@
 """Results as a notebook wants them: DataFrames, Altair charts and Markdown."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from calibreport.analysis.compare.failures import limit_failures
 from calibreport.analysis.compare.gates import Gates
+from calibreport.analysis.decisions.results import Breach
 from calibreport.analysis.results import Report
-from calibreport.api.frames import answers_frame, frame_of
+from calibreport.answers import Answers
+from calibreport.api.frames import answers_frame, frame_of, frame_of_structs
 from calibreport.render import data
 from calibreport.render.printing import printed
 
@@ -18,8 +21,8 @@ if TYPE_CHECKING:
 class Analysis:
     """A report's results. Figures are fractions from 0 to 1, and NaN where undefined."""
 
-    def __init__(self, report: Report) -> None:
-        self._report = report
+    def __init__(self, report: Report, read_text: Callable[[], Answers] | None = None) -> None:
+        self._report, self._read_text = report, read_text
 
     @property
     def findings(self) -> list[str]:
@@ -47,6 +50,31 @@ class Analysis:
     def thresholds(self) -> "pd.DataFrame":
         """A row for each run and threshold: the share that reaches it, and its accuracy."""
         return self._parts("thresholds")
+
+    @property
+    def guarantees(self) -> "pd.DataFrame":
+        """A row for each run and risk: the threshold that keeps errors under it, if one does."""
+        return self._parts("guarantees")
+
+    @property
+    def maps(self) -> "pd.DataFrame":
+        """A row for each point of each run's map from `stated` confidence to `corrected`."""
+        return frame_of(data.map_records((run.name, run.map) for run in self._report.runs))
+
+    @property
+    def transfer(self) -> "pd.DataFrame":
+        """A row for each threshold or map that clearly fails on its model's other benchmarks."""
+        return frame_of_structs(self._report.decisions.breaches, Breach)
+
+    @cached_property
+    def questions(self) -> "pd.DataFrame":
+        """A row for each question that most runs got confidently wrong.
+
+        The first use reads the results again, for the text.
+        """
+        from calibreport.api.questioning import questions_of
+
+        return questions_of(self._report.answers, self._read_text)
 
     @property
     def slices(self) -> "pd.DataFrame":

@@ -11,10 +11,12 @@ from typing import Any
 import click
 
 from calibreport.cli.build import build
+from calibreport.cli.calibrate import calibrate
 from calibreport.cli.check import check
 from calibreport.cli.compare import compare
 from calibreport.cli.convert import convert
 from calibreport.cli.metrics import metrics
+from calibreport.cli.questions import questions
 from calibreport.cli.run import run
 from calibreport.errors import INTERRUPTED, CalibreportError
 
@@ -42,7 +44,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[build, metrics, check, convert, compare, run],
+    commands=[build, metrics, check, convert, compare, calibrate, questions, run],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="calibreport")

@@ -26,6 +26,12 @@ paths_argument = click.argument(
 force_option = click.option(
     "--force", is_flag=True, help="Overwrite files that calibreport did not write."
 )
+risk_option = click.option(
+    "--risk",
+    multiple=True,
+    metavar="SHARE",
+    help="Find the threshold that keeps errors under this rate.  [default: 2%, 5%, 10%]",
+)
 
 _REPORT_OPTIONS = (
     click.option("--by", multiple=True, metavar="FIELD", help="Also slice the results by a field."),
@@ -52,6 +58,7 @@ _REPORT_OPTIONS = (
         metavar="SHARE",
         help="Give accuracy at this confidence and above.  [default: 50%, 80%, 90%, 95%]",
     ),
+    risk_option,
     click.option(
         "--bins",
         type=click.IntRange(1, MOST_BINS),
@@ -105,8 +112,8 @@ def tell_written(site: Path) -> None:
     say(f"Wrote {site / 'index.html'} and {site / 'report.md'}.")
 
 
-def exit_on(failures: "Iterable[Failure]") -> None:
-    texts = [f"Failed: {failure.text}" for failure in failures]
+def exit_on(failures: "Iterable[Failure | str]") -> None:
+    texts = [f"Failed: {each if isinstance(each, str) else each.text}" for each in failures]
     if not texts:
         return
     say("\n".join(texts[:_MOST_FAILURES]))

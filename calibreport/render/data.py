@@ -3,7 +3,7 @@
 import csv
 import io
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 from msgspec.structs import asdict
@@ -11,13 +11,27 @@ from msgspec.structs import asdict
 from calibreport.analysis.compare.revisions import Revision
 from calibreport.analysis.metrics import METRICS
 from calibreport.analysis.results import Comparison, Figures, Finding, Report, Run, Series, Slice
+from calibreport.answers import RunName
 from calibreport.render import escape
+
+if TYPE_CHECKING:
+    from calibreport.analysis.decisions.results import ConfidenceMap
+    from calibreport.analysis.decisions.saved import SavedRun
 
 SCHEMA_VERSION = 1
 
 Record = dict[str, Any]
 
-_NESTED = ("curve", "adaptive_curve", "thresholds", "selective_curve", "slices", "examples")
+_NESTED = (
+    "map",
+    "guarantees",
+    "curve",
+    "adaptive_curve",
+    "thresholds",
+    "selective_curve",
+    "slices",
+    "examples",
+)
 
 
 def report_json(report: Report, columns: Sequence[str] = ()) -> str:
@@ -45,6 +59,9 @@ def report_json(report: Report, columns: Sequence[str] = ()) -> str:
             for each in benchmarks
         ],
         overview=[_without(asdict(series), "runs") for series in report.overview],
+        leaders=report.decisions.leaders,
+        transfer=report.decisions.breaches,
+        suspect_questions=report.decisions.suspects,
         sources=report.sources,
         passed_over=report.passed_over,
     )
@@ -80,6 +97,15 @@ def slice_records(runs: Iterable[Run], columns: Sequence[str] = ()) -> list[Reco
 def part_records(runs: Iterable[Run], part: str) -> list[Record]:
     """One record for each item of a part of a run, such as its `curve`."""
     return [identity(run) | flatten(_fields(item)) for run in runs for item in getattr(run, part)]
+
+
+def map_records(maps: Iterable[tuple[RunName, "ConfidenceMap | SavedRun | None"]]) -> list[Record]:
+    return [
+        name._asdict() | {"stated": stated, "corrected": corrected}
+        for name, points in maps
+        if points
+        for stated, corrected in zip(points.stated, points.corrected, strict=True)
+    ]
 
 
 def change_records(pairs: Iterable[Comparison]) -> list[Record]:

@@ -9,7 +9,7 @@ from calibreport.analysis.results import Benchmark, Report
 from calibreport.render import data, latex
 from calibreport.render.blocks import Table
 from calibreport.render.tables import changes as change_tables
-from calibreport.render.tables import plain
+from calibreport.render.tables import decisions, plain
 from calibreport.render.tables import runs as tables
 from calibreport.render.tables.cells import NO_SKILL
 
@@ -64,12 +64,15 @@ def _tables(report: Report, every_table: bool) -> Iterator[Table]:
             yield from _families(benchmark)
         if every_table or options.threshold != THRESHOLDS:
             yield tables.thresholds(benchmark, options)
+        yield from decisions.of_benchmark(benchmark, report, every_table)
         if benchmark.comparisons and not options.columns:
             yield change_tables.variant_changes(benchmark.comparisons, report.names)
         for field in options.by:
             yield tables.slices(benchmark, field, options.columns)
         if any(run.examples for run in benchmark.runs):
             yield tables.examples(benchmark)
+    if every_table and report.decisions.breaches:
+        yield decisions.breaches(report)
 
 
 def _families(benchmark: Benchmark) -> Iterator[Table]:

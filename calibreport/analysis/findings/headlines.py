@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from calibreport.analysis.decisions.findings import decision_findings, transfer_finding
 from calibreport.analysis.findings.caveats import OnShared, on_shared_questions
 from calibreport.analysis.findings.overview import overview_findings
 from calibreport.analysis.findings.runs import run_findings
@@ -27,8 +28,11 @@ TOPICS = {
     "Variants": ("variant_changed", "variant_unchanged"),
     "Underconfidence": ("underconfident",),
     "Difficulty": ("difficulty",),
+    "Safe to answer": ("most_answered",),
+    "Transfer": ("transfer",),
     "Overconfidence": ("overconfident",),
     "Right from wrong": ("clear_highest_auroc", "highest_auroc"),
+    "Recalibration": ("recalibration", "no_map_helps"),
 }
 _TOPIC = {kind: topic for topic, kinds in TOPICS.items() for kind in kinds}
 
@@ -42,6 +46,7 @@ def with_findings(report: Report) -> Report:
     )
     everything = [finding for each in benchmarks for finding in each.findings]
     everything += map(_finished, overview_findings(report, shared))
+    everything += map(_finished, transfer_finding(report.decisions.breaches, report.names))
     return replace(report, benchmarks=benchmarks, findings=_headlines(everything))
 
 
@@ -60,6 +65,7 @@ def _with_own_findings(
     found = run_findings(runs, among, shared) + variant_findings(
         benchmark.comparisons, report.names
     )
+    found += decision_findings(runs, report.decisions.leaders)
     return replace(
         benchmark,
         findings=tuple(map(placed, sorted(found, key=_importance))),

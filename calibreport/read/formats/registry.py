@@ -25,6 +25,7 @@ FORMATS: tuple[Format, ...] = (inspect_log, lm_eval, promptfoo, hle, *GENERIC)
 
 _OWN_METRICS = re.compile(
     rb'\s*\{\s*"schema_version"\s*:.*"(?:runs|losses)"\s*:'
+    rb'|\s*\{\s*"format"\s*:\s*\d+\s*,\s*"runs"\s*:.*"stated"\s*:\s*\['
     rb"|model,benchmark,variant,(?:field,label,)?rows,graded,scored",
     re.DOTALL,
 )

@@ -1,0 +1,1 @@
+"""From figures to decisions: what to let through, how to read a confidence, what to recheck."""

@@ -1,0 +1,104 @@
+"""One run's guarantees and its map."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from calibreport.analysis.decisions.results import ConfidenceMap, Guarantee
+from calibreport.analysis.results import ENOUGH_QUESTIONS, rounded
+from calibreport.analysis.selection import graded_rows
+from calibreport.answers import RIGHT, RunAnswers
+from calibreport.stats.decisions.held_out import recalibrate
+from calibreport.stats.decisions.maps import sorting_power
+from calibreport.stats.decisions.tally import Tally, one_attempt_each
+from calibreport.stats.decisions.thresholds import DOUBT, Candidates, growth_needed, loosest_safe
+from calibreport.stats.sample import Sample, number_questions, take
+
+_WEAK_AUROC = 0.6
+_BACKWARD_AUROC = 0.45
+_LEAST_SKILL = 0.01
+
+
+def run_decisions(
+    answers: RunAnswers, sample: Sample, questions: int, risks: Sequence[float]
+) -> dict[str, Any]:
+    """The fields of `Run` that decisions rest on.
+
+    `sample` holds the run's scored rows, and `questions` counts those of all its rows.
+    """
+    tally = Tally.of_sample(sample).coarsened()
+    repeats = questions < len(answers.grade)
+    prover = Prover(answers, independent(answers).coarsened() if repeats else tally, repeats)
+    found: dict[str, Any] = {"guarantees": tuple(map(prover.guarantee, risks))}
+    return found | _recalibration(sample, tally) if sample.questions >= ENOUGH_QUESTIONS else found
+
+
+def independent(answers: RunAnswers) -> Tally:
+    """The answers that a test may count: one attempt at each graded question."""
+    graded = graded_rows(answers)
+    confidence, keys = take(answers.confidence, graded), take(answers.question, graded)
+    return Tally.of(*one_attempt_each(confidence, take(answers.grade, graded) == RIGHT, keys))
+
+
+class Prover:
+    """Proves thresholds on a tally of a run's independent answers."""
+
+    def __init__(self, answers: RunAnswers, tally: Tally, repeats: bool) -> None:
+        self._answers, self._candidates = answers, Candidates.of(tally)
+        self._graded = graded = graded_rows(answers)
+        self._question = number_questions(take(answers.question, graded)) if repeats else None
+        self._questions = (
+            np.count_nonzero(graded) if self._question is None else self._question.max() + 1
+        )
+
+    def guarantee(self, risk: float, doubt: float = DOUBT) -> Guarantee:
+        position = loosest_safe(self._candidates, risk, doubt)
+        if position is None:
+            growth = growth_needed(self._candidates, risk)
+            needed = None if growth is None else _two_digits(growth * self._questions)
+            return Guarantee(risk, None, 0.0, None, needed)
+        through, wrong = self._let_through(position)
+        share, error = rounded(through / self._questions), rounded(wrong / through)
+        return Guarantee(risk, self._candidates.thresholds[position], share, error)
+
+    def _let_through(self, position: int) -> tuple[float, float]:
+        """Questions, and wrong ones. Every attempt counts here, as its part of a question."""
+        thresholds, answers, errors = self._candidates
+        if self._question is None:
+            return answers[position], errors[position]
+        through = take(self._answers.confidence, self._graded) >= thresholds[position]
+        wrong = through & (take(self._answers.grade, self._graded) != RIGHT)
+        part = 1 / np.bincount(self._question)
+        return part[self._question[through]].sum(), part[self._question[wrong]].sum()
+
+
+def _two_digits(number: float) -> int:
+    """Rounded up.
+
+    >>> _two_digits(58.4), _two_digits(1234)
+    (59, 1300)
+    """
+    step = int(10 ** max(len(str(int(number))) - 2, 0))
+    return math.ceil(round(number / step, 6)) * step
+
+
+def _recalibration(sample: Sample, tally: Tally) -> dict[str, Any]:
+    fit = recalibrate(sample, tally)
+    accuracy, power = sample.accuracy, sorting_power(tally, sample.questions)
+    # A few low confidences that are all wrong leave AUROC near a half, and yet a map gains by them.
+    gains = fit.brier < (1 - _LEAST_SKILL) * accuracy * (1 - accuracy)
+    at_best = 1.0 if power is None or (gains and len(tally.rows) > 1) else power[1]
+    typical = tally.mean[np.searchsorted(np.cumsum(tally.rows), sample.rows / 2)]
+    return {
+        "map": ConfidenceMap(
+            tuple(fit.stated.tolist()),
+            tuple(fit.corrected.tolist()),
+            float(typical),
+            tells_nothing=at_best < _WEAK_AUROC,
+            backwards=at_best < _BACKWARD_AUROC,
+        ),
+        "recalibrated_error": rounded(fit.error),
+        "recalibrated_brier": rounded(fit.brier),
+    }
