@@ -1,20 +1,38 @@
 """Measure, on simulated models, how often intervals cover and tests mislead."""
 
+from collections import defaultdict
+from itertools import product
+
 import numpy as np
 
 from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.revisions import revise
-from tests.simulated import MODELS, Model, gathered, measured, stated
+from tests.simulated import MODELS, Model, coverage, gathered, repeated, separations, stated
 
 SIZES = (100, 600, 2500, 10_000)
-INTERVALS, COMPARISONS = 1000, 400
+RIVALS = (1, 9)
+RUNS, COMPARISONS = 1000, 400
 
 
-def coverage(model: Model, rows: int, rng: np.random.Generator) -> float:
-    runs = (measured(*model.draw(rng, rows)) for _ in range(INTERVALS))
-    ends = np.array([run.calibration_error_interval for run in runs])
-    truth = round(model.true_error, 9)
-    return float(((ends[:, 0] <= truth) & (truth <= ends[:, 1])).mean())
+def intervals_and_ranks(rng: np.random.Generator) -> None:
+    """Each metric's worst case over the simulated models."""
+    covered, equal, unequal = (defaultdict(list) for _ in range(3))
+    for name, model in MODELS.items():
+        runs = {rows: repeated(model, rng, rows, RUNS) for rows in SIZES}
+        for key, truth in model.truths().items():
+            for rows, own in runs.items():
+                covered[key].append((coverage([m.run for m in own], key, truth), name, rows))
+            for mine, theirs, rivals in product(SIZES, SIZES, RIVALS):
+                boards = (
+                    [runs[mine][n], *(runs[theirs][n - k] for k in range(1, rivals + 1))]
+                    for n in range(RUNS)
+                )
+                rate = separations(boards, key), name, mine, theirs, rivals
+                (equal if mine == theirs else unequal)[key].append(rate)
+    print("| Metric | Coverage | Told apart, equal sizes | Told apart, unequal sizes |")
+    for key in covered:
+        worst = min(covered[key]), max(equal[key]), max(unequal[key])
+        print(f"| {key} |", *(f"{rate:.1%} {case} |" for rate, *case in worst), flush=True)
 
 
 def alarms(base: Model, last: Model, rows: int, rng: np.random.Generator) -> np.ndarray:
@@ -36,20 +54,17 @@ def alarms(base: Model, last: Model, rows: int, rng: np.random.Generator) -> np.
     return np.mean(outcomes, axis=0)
 
 
-def main() -> None:
-    rng = np.random.default_rng(0)
-    print(
-        "| Model | Coverage | Gate, 2,500 | Gate, 500 | Clear change, 2,500 | Clear change, 500 |"
-    )
+def gates(rng: np.random.Generator) -> None:
+    print("| Model | Gate, 2,500 | Gate, 500 | Clear change, 2,500 | Clear change, 500 |")
     for name, model in MODELS.items():
-        covered = [coverage(model, rows, rng) for rows in SIZES]
         same, fewer = (alarms(model, model, rows, rng) for rows in (2500, 500))
         rates = " | ".join(f"{rate:.1%}" for rate in (same[0], fewer[0], same[2], fewer[2]))
-        print(f"| {name} | {min(covered):.0%} to {max(covered):.0%} | {rates} |", flush=True)
+        print(f"| {name} | {rates} |", flush=True)
     for gap in 0, 0.1:
         caught = alarms(stated(gap), stated(gap + 0.08), 2500, rng)[1]
         print(f"An error that rises from {100 * gap:.0f} by 8 points is caught in {caught:.1%}.")
 
 
 if __name__ == "__main__":
-    main()
+    for part in intervals_and_ranks, gates:
+        part(np.random.default_rng(0))

@@ -4,9 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibreport.analysis.measuring import measure
+from calibreport.analysis.measuring import measure, measure_to_rank
+from calibreport.analysis.metrics import COMPARABLE
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
+from calibreport.analysis.standings import Standings
 from calibreport.answers import Answers, RunAnswers, RunName
 
 STATED = np.array([0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 1.0])
@@ -23,6 +25,28 @@ class Model(NamedTuple):
     @property
     def true_error(self):
         return float(np.sqrt(self.weights @ (self.levels - self.chance) ** 2))
+
+    def truths(self):
+        """Each metric's value over endless questions."""
+        from sklearn.metrics import roc_auc_score
+
+        levels, weights, chance = self
+        gap, clipped = levels - chance, levels.clip(1e-6, 1 - 1e-6)
+        evenly = np.searchsorted(np.cumsum(weights), (np.arange(10**6) + 0.5) / 10**6)
+        tenth = np.minimum(np.round(levels * 10, 6).astype(int), 9)
+        outcome, mass = np.repeat([1, 0], len(gap)), np.r_[weights * chance, weights * (1 - chance)]
+        return {
+            "calibration_error": self.true_error,
+            "accuracy": weights @ chance,
+            "mean_confidence": weights @ levels,
+            "overconfidence": weights @ gap,
+            "ece": np.abs(np.bincount(tenth, weights * gap)).sum(),
+            "adaptive_ece": np.abs(gap[evenly].reshape(10, -1).mean(axis=1)).mean(),
+            "brier": mass @ (np.tile(levels, 2) - outcome) ** 2,
+            "log_loss": -mass @ np.log(np.r_[clipped, 1 - clipped]),
+            "auroc": roc_auc_score(outcome, np.tile(levels, 2), sample_weight=mass),
+            "aurc": np.mean(np.cumsum(1 - chance[evenly[::-1]]) / np.arange(1, 10**6 + 1)),
+        }
 
     def draw(self, rng, rows):
         picked = rng.choice(len(self.levels), rows, p=self.weights)
@@ -63,6 +87,11 @@ MODELS = {
     "slightly overconfident": stated(0.05),
     "always sure": always_sure(0.7),
     "always sure, nearly always right": always_sure(0.985),
+    "always sure, nearly always wrong": always_sure(0.02),
+    "mostly sure, nearly always right": Model(
+        np.array([0.7, 0.9, 0.95, 1]), np.array([0.02, 0.08, 0.3, 0.6]), np.array([0.7, 0.9, 0.98, 0.99])
+    ),
+    "uninformative": Model(STATED, USUAL, np.full(len(STATED), 0.8)),
     "continuous, calibrated": continuous(1),
     "continuous, overconfident": continuous(0.7),
 }
@@ -89,3 +118,24 @@ def gathered(runs):
 
 def report_of(runs, **options):
     return analyse(gathered(runs), ReportOptions(**options))
+
+
+def repeated(model, rng, rows, times):
+    """Runs of one model, each with its entries for every metric that can rank."""
+    options = ReportOptions(columns=[metric.key for metric in COMPARABLE])
+    runs = (model.run(rng, rows, f"{rows}-{number}") for number in range(times))
+    return [measure_to_rank(run, options) for run in runs]
+
+
+def coverage(runs, key, truth):
+    ends = [interval for run in runs if (interval := getattr(run, f"{key}_interval"))]
+    return np.mean([low - 1e-6 <= truth <= high + 1e-6 for low, high in ends])
+
+
+def separations(boards, key):
+    """The share of leaderboards whose first run is told apart from any other."""
+    told_apart = []
+    for board in boards:
+        standings = Standings({m.name: [m.entries[key]] for m in board if key in m.entries})
+        told_apart.append(standings.ranks(board[0]) and standings.row(board[0]).any())
+    return np.mean(told_apart)

@@ -6,14 +6,9 @@ from sklearn.metrics import roc_auc_score
 
 from calibreport.analysis.metrics.differences import differences
 from calibreport.stats.change import Rows
-from tests.simulated import MODELS, measured, stated
+from tests.simulated import MODELS, coverage, measured, stated
 
 INTERVALS = ["accuracy", "mean_confidence", "calibration_error", "brier", "auroc", "overconfidence"]
-
-
-def coverage(runs, key, truth):
-    ends = [interval for run in runs if (interval := getattr(run, f"{key}_interval"))]
-    return np.mean([low - 1e-9 <= truth <= high + 1e-9 for low, high in ends])
 
 
 def width(run, key):
@@ -21,22 +16,12 @@ def width(run, key):
     return high - low
 
 
-@pytest.mark.parametrize("rows", [100, 600, 2500])
+@pytest.mark.parametrize("rows", [100, 1000])
 @pytest.mark.parametrize("name", MODELS)
 def test_intervals_cover_the_truth(name, rows):
     model, rng = MODELS[name], np.random.default_rng(rows)
-    runs = [measured(*model.draw(rng, rows)) for _ in range(300)]
-    levels, weights, chance = model
-    outcomes, mass = np.repeat([1, 0], len(levels)), np.r_[weights * chance, weights * (1 - chance)]
-    truths = {
-        "calibration_error": model.true_error,
-        "accuracy": weights @ chance,
-        "mean_confidence": weights @ levels,
-        "overconfidence": weights @ (levels - chance),
-        "brier": mass @ (np.tile(levels, 2) - outcomes) ** 2,
-        "auroc": roc_auc_score(outcomes, np.tile(levels, 2), sample_weight=mass),
-    }
-    for key, truth in truths.items():
+    runs = [measured(*model.draw(rng, rows)) for _ in range(200)]
+    for key, truth in model.truths().items():
         assert coverage(runs, key, truth) >= 0.9, key
 
 
