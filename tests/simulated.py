@@ -89,7 +89,9 @@ MODELS = {
     "always sure, nearly always right": always_sure(0.985),
     "always sure, nearly always wrong": always_sure(0.02),
     "mostly sure, nearly always right": Model(
-        np.array([0.7, 0.9, 0.95, 1]), np.array([0.02, 0.08, 0.3, 0.6]), np.array([0.7, 0.9, 0.98, 0.99])
+        np.array([0.7, 0.9, 0.95, 1]),
+        np.array([0.02, 0.08, 0.3, 0.6]),
+        np.array([0.7, 0.9, 0.98, 0.99]),
     ),
     "uninformative": Model(STATED, USUAL, np.full(len(STATED), 0.8)),
     "continuous, calibrated": continuous(1),

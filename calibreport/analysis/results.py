@@ -15,21 +15,23 @@ from calibreport.analysis.metrics import TESTED, Metric
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.standings import Standings
 from calibreport.analysis.wording import whole
-from calibreport.answers import UNNAMED_BENCHMARK, Answers, Example, RunName, Source
+from calibreport.answers import UNNAMED_BENCHMARK, Answers, Example, ModelFacts, RunName, Source
 from calibreport.stats.calibration import VersusRandom
 from calibreport.stats.sample import Interval
 
 ENOUGH_QUESTIONS = 30
 """With fewer scored questions, a run gets no rank and no verdict."""
+# A mean of short decimals often lies just halfway, where its last digits would tip the rounding.
+_HALF = 0.5 + math.pi * 1e-5
 
 
 def rounded(value: float) -> float:
     """Nine places hide the last digits, which vary with the order of a sum and the processor.
 
-    A mean of short decimals often lies just halfway, where those digits would tip it. The
-    nudge moves the tipping point to where no such mean lies.
+    >>> rounded(0.1 + 0.2), rounded(-1e-12), rounded(2 / 3)
+    (0.3, 0.0, 0.666666667)
     """
-    return round(float(value) + math.pi * 1e-14, 9) + 0.0
+    return (float(value) * 1e9 + _HALF) // 1 / 1e9
 
 
 def rounded_interval(interval: Interval) -> Interval:
@@ -331,3 +333,8 @@ class Report(Struct, frozen=True):
     @property
     def models(self) -> list[str]:
         return sorted({run.model for run in self.runs})
+
+    def facts(self, model: str) -> ModelFacts:
+        """What calibreport.toml says of a model, under its own name or its display name."""
+        known = self.answers.presentation.models
+        return known.get(model) or known.get(self.names(model)) or ModelFacts()

@@ -11,10 +11,9 @@ from calibreport.render import escape
 from calibreport.render.blocks import Table
 from calibreport.render.tables import cells
 
-_ARROWS = {1: r"\,$\uparrow$", -1: r"\,$\downarrow$", 0: ""}
+_ARROWS = {1: r"$\uparrow$", -1: r"$\downarrow$", 0: ""}
 _OPENING = r"""% Needs \usepackage{booktabs}. With graphicx too, it shrinks to fit the line.
 % For the caption: small type gives 95% intervals. Bold is clearly the best, by paired tests.
-% Where none is, those that no other clearly beats are underlined.
 \begingroup\setlength{\tabcolsep}{4pt}\providecommand{\resizebox}[3]{#3}%
 \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
 """
@@ -39,14 +38,19 @@ def paper_table(report: Report) -> str:
     """The chosen columns, with a line for each model and the benchmarks side by side."""
     metrics = [METRICS[key] for key in report.options.columns]
     count = len(report.benchmarks)
-    header = [_row(["Model", *[_heading(metric) for metric in metrics] * count])]
+    upper, lower = zip(*map(_heading, metrics), strict=True)
+    header = [_row(["", *upper * count]), _row(["Model", *lower * count])]
     if [each.label for each in report.benchmarks] != [UNNAMED_BENCHMARK]:
         header[:0] = _spanners(report.benchmarks, len(metrics))
     several = len({run.variant for run in report.runs}) > 1
     body = []
     for (model, variant), shown in _by_model(report):
         name = report.names.run(model, variant if several else None)
-        figures = [_cell(run, m, _emphasis(each, run, m)) for each, run in shown for m in metrics]
+        figures = [
+            _cell(run, m, bold=bool(run and cells.wins(b, run, m)))
+            for b, run in shown
+            for m in metrics
+        ]
         body += _lines(escape.latex(name), figures)
         body += _slice_lines(shown, metrics)
     return _OPENING + _ruled("l" + "c" * len(metrics) * count, header, body) + "}\\endgroup\n"
@@ -71,13 +75,11 @@ def _slice_lines(shown: Shown, metrics: Sequence[Metric]) -> Iterator[str]:
         yield from _lines(rf"\quad {escape.latex(f'{field}: {label}')}", figures)
 
 
-def _heading(metric: Metric) -> str:
-    unit = r" (\%)" if metric.unit in ("percent", "points") else ""
-    *first, last = escape.latex(metric.label).rsplit(" ", len(metric.label) > 10)
-    text = last + unit + _ARROWS[metric.direction]
-    return (
-        rf"\begin{{tabular}}[b]{{@{{}}c@{{}}}}{first[0]}\\{text}\end{{tabular}}" if first else text
-    )
+def _heading(metric: Metric) -> tuple[str, str]:
+    """On two lines, to keep the column narrow."""
+    first, *rest = escape.latex(metric.label).rsplit(" ", 1)
+    unit = r"(\%)" if metric.unit in ("percent", "points") else ""
+    return first, " ".join(filter(None, [*rest, unit, _ARROWS[metric.direction]]))
 
 
 def _spanners(benchmarks: Sequence[Benchmark], width: int) -> list[str]:
@@ -86,20 +88,14 @@ def _spanners(benchmarks: Sequence[Benchmark], width: int) -> list[str]:
     return [_row(["", *names]), "".join(rf"\cmidrule(lr){{{n}-{n + width - 1}}}" for n in firsts)]
 
 
-def _emphasis(benchmark: Benchmark, run: Run | None, metric: Metric) -> str:
-    if run is None or not cells.leads(benchmark, run, metric):
-        return ""
-    return r"\textbf" if cells.wins(benchmark, run, metric) else r"\underline"
-
-
-def _cell(figures: Figures | None, metric: Metric, emphasis: str = "") -> tuple[str, str]:
+def _cell(figures: Figures | None, metric: Metric, *, bold: bool = False) -> tuple[str, str]:
     """The value, and what goes under it."""
     if figures is None or (value := figures.value(metric)) is None:
         return "--", ""
-    text, interval = escape.latex(metric.number(value)), figures.interval(metric)
-    ends = f"[{', '.join(map(metric.number, interval))}]" if interval else ""
-    under = escape.latex(" ".join(filter(None, [ends, cells.note(figures, metric)])))
-    return f"{emphasis}{{{text}}}" if emphasis else text, under and rf"{{\scriptsize {under}}}"
+    text = escape.latex(metric.number(value))
+    ends = escape.latex(", ".join(map(metric.number, figures.interval(metric) or ())))
+    under = " ".join(filter(None, [ends and f"[{ends}]", cells.note(figures, metric)]))
+    return rf"\textbf{{{text}}}" if bold else text, under and rf"{{\scriptsize {under}}}"
 
 
 def _lines(name: str, figures: Sequence[tuple[str, str]]) -> list[str]:

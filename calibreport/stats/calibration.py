@@ -35,7 +35,7 @@ def calibration_error(sample: Sample, bins: Bins) -> float:
 def drawn_calibration_error(drawn: Resampled, bins: Bins) -> Floats:
     squared = drawn.by_bin(np.subtract, bins) ** 2
     squared /= np.maximum(drawn.by_bin(lambda *_: 1, bins), TINY)
-    errors: Floats = np.sqrt(squared.sum(axis=1))
+    errors: Floats = np.sqrt(squared.sum(axis=0))
     return errors
 
 
@@ -50,7 +50,7 @@ def ece(sample: Sample, bins: Bins) -> float:
 
 
 def drawn_ece(drawn: Resampled, bins: Bins) -> Floats:
-    errors: Floats = np.abs(drawn.by_bin(np.subtract, bins)).sum(axis=1)
+    errors: Floats = np.abs(drawn.by_bin(np.subtract, bins)).sum(axis=0)
     return errors
 
 

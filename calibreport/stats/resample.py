@@ -6,14 +6,14 @@ draws together are one small matrix product. Attempts at a question stay in its 
 runs that are dealt alike are paired.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from calibreport.stats.bins import Bins
-from calibreport.stats.sample import Floats, Integers, Sample, Score
+from calibreport.stats.sample import Floats, Integers, Sample, Score, distinct
 
 DRAWS = 600
 GROUPS = 256
@@ -25,11 +25,14 @@ _WHOLE = np.zeros(1, dtype=int)
 
 
 class Resampled:
-    """A sample whose rows are each in a `group`, with `weights` by draw and group."""
+    """A sample whose rows are each in a `group`, with `weights` by group and draw."""
 
     def __init__(self, sample: Sample, group: Integers, weights: Floats | None = None) -> None:
-        self.sample, self._group = sample, group
-        self._weights = _weights()[:, : int(group.max()) + 1] if weights is None else weights
+        weights = _weights() if weights is None else weights
+        if sample.rows < len(weights):  # Most groups are empty, and need not be weighed.
+            filled = distinct(group)
+            group, weights = np.searchsorted(filled, group), weights[filled]
+        self.sample, self._group, self._weights = sample, group, weights
 
     @cached_property
     def accuracy(self) -> Floats:
@@ -37,51 +40,53 @@ class Resampled:
 
     def mean(self, score: Score) -> Floats:
         """Each draw's mean of a score for each answer."""
-        means: Floats = self._weights @ self._by_group(score)[:, 0] / self._rows
+        means: Floats = self._by_group(score)[0] @ self._weights / self._rows
         return means
 
     def by_bin(self, score: Score, bins: Bins) -> Floats:
-        """[draw, bin]: each bin's part of the mean."""
-        parts: Floats = self._weights @ (self._by_group(score, bins.starts) @ bins.share)
-        parts /= self._rows[:, None]
+        """[bin, draw]: each bin's part of the mean."""
+        parts: Floats = bins.share.T @ self._by_group(score, bins.starts) @ self._weights
+        parts /= self._rows
         return parts
 
     @cached_property
     def _rows(self) -> Floats:
-        return self._weights @ self._by_group(lambda *_: 1)[:, 0]
+        rows: Floats = self._by_group(lambda *_: 1)[0] @ self._weights
+        return rows
 
     def _by_group(self, score: Score, starts: Integers = _WHOLE) -> Floats:
-        """[group, segment]: the score's totals, for segments that begin at these levels."""
-        scores, groups = self.sample.by_cell(score), self._weights.shape[1]
-        levels = len(self.sample.levels)
-        if groups * levels <= self.sample.rows:
+        """[segment, group]: the score's totals, for segments that begin at these levels."""
+        scores, groups = self.sample.by_cell(score), len(self._weights)
+        levels, is_whole = len(self.sample.levels), len(starts) == 1
+        if groups * levels <= 4 * self.sample.rows:
             # With few levels, one pass over the rows serves every score.
-            in_segment = _segment_of_level(levels, starts)[:, None] == np.arange(len(starts))
-            by_segment: Floats = (scores[:, :, None] * in_segment).reshape(2 * levels, -1)
-            return self._counts @ by_segment
-        totals = np.zeros(groups * len(starts))
-        segment = _segment_of_level(levels, starts) if len(starts) > 1 else None
-        for group, level, cell in self._chunks():
-            place = group if segment is None else group * len(starts) + segment[level]
-            totals += np.bincount(place, scores.take(cell), len(totals))
-        return totals.reshape(groups, -1)
+            if not is_whole:
+                scores = scores * (
+                    _segments(levels, starts) == np.arange(len(starts))[:, None, None]
+                )
+            return scores.reshape(len(starts), -1) @ self._counts
+        totals, segment = np.zeros(len(starts) * groups), _segments(levels, starts)
+        for part in _chunks(self.sample.rows):
+            place = self._group[part].astype(np.intp)
+            if not is_whole:
+                place += groups * segment.take(self.sample.level[part]).astype(np.intp)
+            totals += np.bincount(place, scores.take(self._cell[part]), len(totals))
+        return totals.reshape(-1, groups)
+
+    @cached_property
+    def _cell(self) -> Integers:
+        """Each row's place among the scores by outcome and level."""
+        return self.sample.correct * np.int32(len(self.sample.levels)) + self.sample.level
 
     @cached_property
     def _counts(self) -> Floats:
-        """[group, cell]"""
-        cells = 2 * len(self.sample.levels)
-        counts = np.zeros(self._weights.shape[1] * cells)
-        for group, _, cell in self._chunks():
-            counts += np.bincount(group * cells + cell, minlength=len(counts))
-        return counts.reshape(-1, cells)
-
-    def _chunks(self) -> Iterator[tuple[Integers, Integers, Integers]]:
-        sample = self.sample
-        for start in range(0, sample.rows, _CHUNK_ROWS):
-            part = slice(start, start + _CHUNK_ROWS)
-            level = sample.level[part].astype(np.intp)
-            cell = sample.correct[part] * len(sample.levels) + level
-            yield self._group[part].astype(np.intp), level, cell
+        """[cell, group]"""
+        groups = len(self._weights)
+        counts = np.zeros(2 * len(self.sample.levels) * groups)
+        for part in _chunks(self.sample.rows):
+            place = self._cell[part].astype(np.intp) * groups + self._group[part]
+            counts += np.bincount(place, minlength=len(counts))
+        return counts.reshape(-1, groups)
 
 
 def deal(samples: Sequence[Sample], questions: Sequence[Integers | None]) -> list[Integers]:
@@ -106,8 +111,8 @@ def deal(samples: Sequence[Sample], questions: Sequence[Integers | None]) -> lis
 
 def deal_by_id(keys: NDArray[np.uint64]) -> Integers:
     """The group of each row. A question has the same one in every run, which pairs them all."""
-    parts = np.array_split(keys, len(keys) // _CHUNK_ROWS + 1)
-    return np.concatenate([(_scramble(part) >> np.uint64(56)).astype(np.uint8) for part in parts])
+    tops = (_scramble(keys[part]) >> np.uint64(56) for part in _chunks(len(keys)))
+    return np.concatenate([top.astype(np.uint8) for top in tops])
 
 
 def draw_at_size(
@@ -115,17 +120,16 @@ def draw_at_size(
 ) -> Resampled:
     """Draws of `rows` independent answers, as a multinomial over outcomes and segments of the
     levels, which begin at `starts`."""
-    group = 2 * _segment_of_level(len(sample.levels), starts)[sample.level] + sample.correct
+    group = 2 * _segments(len(sample.levels), starts)[sample.level] + sample.correct
     count = np.bincount(group)
     picked = rng.multinomial(rows, count / sample.rows, size=DRAWS)
-    return Resampled(sample, group, picked / np.maximum(count, 1))
+    return Resampled(sample, group, (picked / np.maximum(count, 1)).T)
 
 
 @cache
 def _weights() -> Floats:
     weights = np.random.default_rng(SEED).standard_exponential((DRAWS, GROUPS))
-    weights /= weights.mean(axis=0)
-    return weights
+    return np.ascontiguousarray((weights / weights.mean(axis=0)).T)
 
 
 def _scramble(values: NDArray[np.uint64]) -> NDArray[np.uint64]:
@@ -157,6 +161,12 @@ def _signatures(sample: Sample, question: Integers | None, size: int) -> NDArray
     return total
 
 
-def _segment_of_level(levels: int, starts: Integers) -> Integers:
-    lengths = np.append(starts[1:], levels) - starts
-    return np.repeat(np.arange(len(starts), dtype=np.int16), lengths)
+def _segments(levels: int, starts: Integers) -> Integers:
+    """The segment of each level."""
+    is_start = np.zeros(levels, dtype=np.int16)
+    is_start[starts[1:]] = 1
+    return np.cumsum(is_start, out=is_start) if len(starts) > 1 else is_start
+
+
+def _chunks(rows: int) -> list[slice]:
+    return [slice(start, start + _CHUNK_ROWS) for start in range(0, rows, _CHUNK_ROWS)]

@@ -34,6 +34,8 @@ class Metric:
     interval: Callable[["Measurement", "Metric"], Interval] | None = None
     """In place of the draws' percentiles."""
     rows: Literal["scored", "graded"] = "scored"
+    sliced: bool = True
+    """Whether slices get it too, which takes time."""
     inflated: bool = False
     """Noise only ever adds to it, so a smaller run scores higher by chance."""
     leverage: Callable[["Measurement"], float] = lambda _: 1

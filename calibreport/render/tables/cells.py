@@ -53,18 +53,12 @@ def position(one: Run | Series) -> Cell:
     return Cell(str(one.position), span, one.position)
 
 
-def leads(benchmark: Benchmark, run: Run, metric: Metric) -> bool:
-    """Whether it has rivals, and none is clearly better."""
+def wins(benchmark: Benchmark, run: Run, metric: Metric) -> bool:
+    """Whether it has rivals, and is clearly better than each."""
     standings = benchmark.standings.get(metric.key)
     if not (standings and metric.direction and len(standings.names) > 1):
         return False
-    return standings.place(run).rank == 1
-
-
-def wins(benchmark: Benchmark, run: Run, metric: Metric) -> bool:
-    """Whether it is clearly better than every rival."""
-    standings = benchmark.standings
-    return leads(benchmark, run, metric) and standings[metric.key].place(run).worst_rank == 1
+    return standings.place(run).worst_rank == 1
 
 
 def headline(run: Run, metric: Metric, full_bar: float) -> Cell:

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-from sklearn.metrics import roc_auc_score
 
 from calibreport.analysis.metrics.differences import differences
 from calibreport.stats.change import Rows
