@@ -186,7 +186,8 @@ def _slices(answers: RunAnswers, options: ReportOptions) -> Iterator[Slice]:
         named = {labels.values[labels.codes[rows[0]]]: rows for rows in parts if len(rows)}
         for label in sorted(named, key=natural_key):
             own = answers.take(named[label])
-            part = Slice(field=field, label=label, **_figures(own, measurements(own, options.bins)))
+            figures = _figures(own, measurements(own, options.bins), is_slice=True)
+            part = Slice(field=field, label=label, **figures)
             # Absent questions belong to no slice that is known.
             if label != NO_VALUE or part.presumed_wrong < part.rows:
                 yield part
