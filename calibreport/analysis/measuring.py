@@ -102,11 +102,14 @@ def _entry(m: Measurement, metric: Metric) -> Entry:
     return Entry(loss, metric.as_loss * draws, questions, bias, metric.leverage(m) / questions)
 
 
-def _figures(answers: RunAnswers, found: Mapping[str, Measurement]) -> dict[str, Any]:
+def _figures(
+    answers: RunAnswers, found: Mapping[str, Measurement], *, is_slice: bool = False
+) -> dict[str, Any]:
     """The fields of `Figures`."""
     measured: dict[str, Any] = {}
     for key, metric in METRICS.items():
-        value = found[metric.rows].value(metric) if metric.rows in found else None
+        applies = metric.rows in found and (metric.sliced or not is_slice)
+        value = found[metric.rows].value(metric) if applies else None
         measured[key] = value if value is None or metric.unit == "count" else rounded(value)
         if metric.draws or metric.interval:
             measured[f"{key}_interval"] = (
