@@ -100,11 +100,10 @@ class Update:
 
     def changed(self) -> list[str]:
         """The staged files that would replace one with other content."""
-        return [
-            name
-            for name, digest in self.staged.items()
-            if (self.folder / name).exists() and _digest(self.folder / name) != digest
-        ]
+        return list(filter(self._differs, self.staged))
+
+    def _differs(self, name: str) -> bool:
+        return (self.folder / name).exists() and _digest(self.folder / name) != self.staged[name]
 
     def is_ours(self, name: str) -> bool:
         """Whether a file in the folder is as calibreport wrote it."""
@@ -119,7 +118,9 @@ class Update:
 
     def check_clear(self) -> None:
         """Refuse if someone else's file is in the way."""
-        if others := [name for name in self.changed() if not self.is_ours(name)]:
+        if others := [
+            name for name in self.staged if not self.is_ours(name) and self._differs(name)
+        ]:
             more = f" and {len(others) - 1:,} more" if others[1:] else ""
             raise InputError(
                 f"{self.folder} already holds {others[0]}{more}, which calibreport did not write "

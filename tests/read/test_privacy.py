@@ -46,12 +46,29 @@ PRIVATE = [
     *(f"https://example.org/{TAIL}/v1", "https://me:PRIVATE…0123abcd"),
     *("token=PRIVATE", "HF_TOKEN=PRIVATE", "apiKey = PRIVATE", "key=PRIVATE", "pwd=PRIVATE"),
     *("--api-key PRIVATE", "password='a PRIVATE'", '{"api_key": "PRIVATE"}', "x-api-key: PRIVATE"),
-    *("aws_secret_access_key=a/PRIVATE+b", "token:PRIVATE1", "answer key token=PRIVATE"),
+    *(
+        "aws_secret_access_key=a/PRIVATE+b",
+        "token:PRIVATE1",
+        "hf_token: PRIVATE",
+        "secret: PRIVATE",
+        "sk-123PRIVATE",
+        "answer key token=PRIVATE",
+    ),
     *("Bearer PRIVATE", "Authorization: Basic PRIVATE==", "Authorization=Bearer PRIVATE"),
     *(prefix + TAIL for prefix in ("sk-", "sk-ant-api03-", "hf_", "ghp_", "gsk_", "xai-", "AIza")),
     *("AKIA" + "PRIVATE012345678", f"eyJ{TAIL}.{TAIL}.PRIVATE", "sk-proj-" + "PRIVATE"),
 ]
-SETTINGS = ["{}", "m ({})", "m @ {}", "hf (dtype=auto,x={},n=1)", "m:{}", "['{}', 'b']", "a|{} b"]
+SETTINGS = [
+    "m→{}",
+    "lora+{}",
+    "{}",
+    "m ({})",
+    "m @ {}",
+    "hf (dtype=auto,x={},n=1)",
+    "m:{}",
+    "['{}', 'b']",
+    "a|{} b",
+]
 ORDINARY = [
     *("openai/gpt-4.1:free", "accounts/fireworks/models/llama-v3p1-8b", "hf.co/org/m:Q4_K_M"),
     *("vertex:claude-3-5-sonnet@20240620", "@cf/meta/llama-3-8b", "us.anthropic.claude-v2:0"),
@@ -75,7 +92,8 @@ ORDINARY = [
         "$5/1M tokens",
         "模型/七",
         "50%/50%",
-        "C#/.NET",
+        "C#/.NET/F#",
+        "C++/Java/Go",
     ),
 ]
 

@@ -8,13 +8,14 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
-from calibreport.text import as_name
+from calibreport.text import as_name, cut
 
 HIDDEN = "…"
 
 _WORTH_A_LOOK = re.compile(
-    r"[\s=:@\\%~$]|(?:^|[./])/|__|home/|Users/|[A-Za-z0-9]{16}|sk-|gh._|pat[-_]|xox|AIza|eyJ"
+    r"[\s=:@\\%~$]|(?<![A-Za-z0-9])/|__|home/|Users/|[A-Za-z0-9]{16}|sk-|gh._|pat[-_]|xox|AIza|eyJ"
 )
+_LONGEST_FIELD = 1000
 _NAME_LIKE = re.compile(r"[\w-]{1,40}")
 
 _KEY_PREFIXES = (
@@ -25,11 +26,11 @@ _KEYS = rf"""(?x)(?<![A-Za-z0-9])(?:
     (?:{_KEY_PREFIXES})(?=[\w-]*?[A-Za-z0-9]{{16}})[\w-]+
     | (?:gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|sk-(?:proj|ant|or|svcacct|admin)-)[\w-]+
     | sk-(?=[A-Za-z0-9]{{8}})(?=[A-Za-z]*\d|[a-z]*[A-Z]{{2}}|\w{{16}})[\w-]+
-    | A[KS]IA[A-Z0-9]{{16}} | AIza[\w-]{{20,}} | dapi[0-9a-f]{{32}}
+    | sk-[A-Za-z]*\d{{3}}[\w-]* | A[KS]IA[A-Z0-9]{{16}} | AIza[\w-]{{20,}} | dapi[0-9a-f]{{32}}
     | eyJ[\w-]{{8,}}(?:\.[\w-]*){{0,2}}
 )"""
 _VALUE = r"""(?:"[^"]*"?|'[^']*'?|[^\s,;&)\]}"']+)"""
-_SCHEME_AND_KEY = rf"(?i)((?<![a-z])bearer\s+|authorization\W{{1,4}}(?:basic|token)\s+){_VALUE}"
+_SCHEME_AND_KEY = rf"(?i)((?<![a-z])bearer[\s:=]+|authorization\W{{1,4}}(?:basic|token)\s+){_VALUE}"
 _PASSWORD = r"pass(?:word|wd|phrase)?|pwd|secret"
 _SETTING = rf"""(?ix)
     (?P<name>(?<![\w-])[\w-]*?(?:
@@ -40,6 +41,7 @@ _SETTING = rf"""(?ix)
     (?P<link>["']?\s*(?:=>?|:)\s*|\s+)
     (?P<value>{_VALUE})
 """
+_PLAINLY_SECRET = r"api[_ -]?key|password|authorization|_(?:token|key|secret)|secret:\s"
 _LOGIN_IN_URL = r"(?<=://)(?:[^\s/:@]*:(?!\d+/)\S*|[^\s/?#]*)@"
 _LOGIN_AT_HOST = r"[\w.%+-]+:[^\s/@]+@(?=[\w.-]+(?:\.[a-z]{2,}\b|:\d)|localhost|\d+(?:\.\d+){3})"
 _LOGIN_CUT_SHORT = r"(?<=://)[^\s/:@]*:[^\s/@]*…[0-9a-f]{8}$"
@@ -59,7 +61,7 @@ _ROOT = r"""(?:
 _WHOLE_PATH = rf"(?x)(?:[\w-]+[/:])??{_ROOT}"
 _FOLDER = r"""[^/\\,;"|]*[^/\\,;"|\s:=(\['+@][/\\]+"""
 _INNER_FOLDERS = rf"""(?x)
-    (?:(?<![^\s=:,;|@+(\[{{<"'`/]){_ROOT}(?:{_FOLDER})*
+    (?:(?<![^\W_])(?<![)\]%.*!?])(?<!\+\+|C\#){_ROOT}(?:{_FOLDER})*
     | (?:(?<=pretrained=)|(?<=peft=)|(?<=path=)|(?<=dir=)|(?<=checkpoint=))(?:{_FOLDER}){{2,}}
     | (?:[\w.-]+\\+){{2,}}
     )(?=[^\s/\\,;"|)])
@@ -111,7 +113,7 @@ def public_names(names: Iterable[str]) -> dict[str, str]:
 
 def public_field(name: str) -> str:
     """A dotted field name without paths, credentials, or inner keys that are text, not names."""
-    top, *inner = public_name(name).split(".")
+    top, *inner = public_name(cut(name, _LONGEST_FIELD)).split(".")
     kept = (part if _NAME_LIKE.fullmatch(part) else "*" for part in inner)
     return re.sub(r"\*(?:\.\*)+", "*", ".".join([top, *kept]))
 
@@ -141,7 +143,7 @@ def _is_secret(name: str, link: str, value: str) -> bool:
     if re.search(r"(?:[be]os|pad|unk|stop|end|start|max|min|per|sep|think\w*)[_-]token$", name):
         return False
     is_set = "=" in link or link[0] in "\"'" or (name.startswith("--") and link.isspace())
-    if is_set or (":" in link and re.search(r"api[_ -]?key|password|authorization", name)):
+    if is_set or (":" in link and re.search(_PLAINLY_SECRET, name + link)):
         return not (name == "pass" and bare.isdigit())
     # In "per-token: mean" and "secret:7b" these are ordinary words.
     pieces = re.findall(r"[A-Za-z0-9]{6,}" if ":" in link else r"[A-Za-z0-9]{16,}", bare)
