@@ -77,8 +77,9 @@ def test_the_simulated_study_has_the_published_figures(study):
         "cuts the calibration error of o3 from 24 to 9 and removes its confidences under 50%",
         "no clear change in any model's accuracy or any other model's error",
         "Every model is less confident on its hardest benchmark than on its easiest",
+        "That comes from stating lower numbers",
     ],
 )
 def test_the_findings_reach_the_studys_conclusions(study, conclusion):
-    assert len(study.findings) <= 6
+    assert len(study.findings) <= 8
     assert conclusion in " ".join(study.findings)

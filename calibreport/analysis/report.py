@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from calibreport.analysis.compare.pairs import contrast, judge
+from calibreport.analysis.compare.judging import judge
+from calibreport.analysis.compare.pairs import contrast
 from calibreport.analysis.compare.variants import variant_pairs
 from calibreport.analysis.decisions.across import decide
 from calibreport.analysis.findings.headlines import with_findings

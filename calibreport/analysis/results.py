@@ -14,6 +14,7 @@ from calibreport.analysis.decisions.results import ConfidenceMap, Decisions, Gua
 from calibreport.analysis.metrics import TESTED, Metric
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.standings import Standings
+from calibreport.analysis.trends.results import Trend
 from calibreport.analysis.wording import whole
 from calibreport.answers import UNNAMED_BENCHMARK, Answers, Example, ModelFacts, RunName, Source
 from calibreport.stats.calibration import VersusRandom
@@ -162,6 +163,11 @@ class Change(Struct, frozen=True):
     p_value: float
     significant: bool = False
     """Beyond noise, after correcting for every change tested in the report."""
+    detectable: float | None = None
+    """Where it is not: the change that would have been caught four times in five."""
+    target: float | None = None
+    questions_needed: int | None = None
+    """To catch a change of `target` as often. None too where both sides gave the same answers."""
 
 
 class Comparison(Struct, frozen=True):
@@ -316,6 +322,7 @@ class Report(Struct, frozen=True):
     """All that was read, before `common` is applied. It is never published."""
     findings: tuple[Finding, ...] = ()
     decisions: Decisions = Decisions()
+    trends: tuple[Trend, ...] = ()
 
     @property
     def runs(self) -> list[Run]:

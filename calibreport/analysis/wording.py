@@ -12,6 +12,14 @@ def whole(fraction: float) -> str:
     return f"{points:.1f}" if 99.5 <= points < 99.95 else f"{points:.0f}"
 
 
+def points(fraction: float) -> str:
+    """
+    >>> points(0.392), points(0.025)
+    ('39 points', '2.5 points')
+    """
+    return f"{100 * fraction:.{int(fraction < 0.1)}f} points"
+
+
 def from_to(before: float, after: float) -> str:
     """With a decimal place where whole points would hide the change."""
     places = 1 if abs(after - before) < 0.02 else 0

@@ -1,14 +1,20 @@
 """Compare two sets of results."""
 
+import dataclasses
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from msgspec.structs import replace
 
 from calibreport.analysis.compare.gates import Gates
+from calibreport.analysis.compare.matchups import match_up
+from calibreport.analysis.compare.options import CompareOptions
 from calibreport.analysis.compare.revisions import Revision, revise
+from calibreport.answers import Answers
 from calibreport.api.frames import frame_of
+from calibreport.errors import InputError
 from calibreport.folder import write_site
 from calibreport.parallel.workers import Workers
 from calibreport.read.load import NoResultsError, PathLike, Results, read_answers
@@ -25,7 +31,7 @@ _CHANGE_COLUMNS = ("before", "after", "change", "low", "high", "p_value", "signi
 
 
 class Changes:
-    """What changed between two sets of results."""
+    """What changed between two sets of results, or from one model to another."""
 
     def __init__(self, revision: Revision) -> None:
         self._revision = revision
@@ -33,6 +39,11 @@ class Changes:
     @property
     def verdict(self) -> str:
         return self._revision.verdict
+
+    @property
+    def findings(self) -> list[str]:
+        """The outcome in sentences, and then how far it can be trusted."""
+        return [*self._revision.findings, *self._revision.notes]
 
     @property
     def passed(self) -> bool:
@@ -76,25 +87,46 @@ class Changes:
         return self.to_markdown()
 
     def __repr__(self) -> str:
-        return "\n".join([f"<Changes: {self.verdict}>", *self.failures])
+        return "\n".join([f"<Changes: {self.verdict}>", *self.findings, *self.failures])
 
 
 def compare(
     base: "Results",
-    head: "Results",
+    head: "Results | None" = None,
     output: "PathLike | None" = None,
     *,
+    models: Sequence[str] | None = None,
+    metric: str | Sequence[str] | None = None,
+    detect: Limit = None,
     fail_on_regression: bool = False,
     tolerance: Limit = None,
     max_calibration_error: Limit = None,
     min_accuracy: Limit = None,
     allow_empty_base: bool = False,
+    base_root: "PathLike | None" = None,
     force: bool = False,
     **reading: Any,
 ) -> Changes:
-    """Find what changed from `base` to `head`, and with `output` write it as a site.
+    """Find what changed from `base` to `head`, or how two `models` of `base` differ.
 
-    A gate that fails raises nothing: see `passed` and `failures` on the result.
+    A gate that fails raises nothing: see `passed` and `failures` on the result. Shares are
+    written as 0.15, 15 or "15%".
+
+    Args:
+        base: The earlier results: a path, several paths or a DataFrame.
+        head: The later results. Left out with `models`.
+        output: A folder in which to write the comparison as a site.
+        models: Two names, such as ("o3", "o1@explain"). The first takes the place of a base.
+        metric: The key or keys of the metrics on which `models` are tested.
+        detect: The size of change for which to say how many questions it would need.
+        fail_on_regression: Fail if a run is clearly worse, or cannot be judged.
+        tolerance: The worsening that `fail_on_regression` lets pass.
+        max_calibration_error: Fail if any run of `head` is above this.
+        min_accuracy: Fail if any run of `head` is below this.
+        allow_empty_base: If `base` holds no results, list every run as added.
+        base_root: Read `base` with this folder's copies of the files that `reading` names.
+        force: Overwrite files in `output` that calibreport did not write.
+        reading: The reading options, such as `field={"correct": "hit"}`.
     """
     gates = Gates.parse(
         fail_on_regression=fail_on_regression,
@@ -103,41 +135,59 @@ def compare(
         min_accuracy=min_accuracy,
     )
     revision = compare_results(
-        base,
-        head,
+        [base] if head is None else [base, head],
         ReadOptions.from_keywords(**reading),
+        CompareOptions.parse(models, metric, detect, allow_empty_base, base_root),
         gates,
         output=None if output is None else Path(output),
         force=force,
-        allow_empty_base=allow_empty_base,
     )
     return Changes(revision)
 
 
 def compare_results(
-    base: "Results",
-    head: "Results",
+    sources: "Sequence[Results]",
     reading: ReadOptions,
+    options: CompareOptions,
     gates: Gates,
     *,
     output: Path | None,
     force: bool,
-    allow_empty_base: bool,
 ) -> "Revision":
+    if not options.models and len(sources) != 2:
+        raise InputError("Give a BASE and a HEAD to compare, or name two models with --models A B.")
+    if options.models and gates.any:
+        raise InputError("--models takes no gate. To gate one model on another, give each a path.")
     with ExitStack() as stack:
         renderer = stack.enter_context(Renderer()) if output else None
-
         with Workers() as workers:
-            try:
-                before = read_answers(base, reading, workers=workers)
-            except NoResultsError as error:
-                if not allow_empty_base:
-                    raise
-                before = error.answers
-            after = read_answers(head, reading, workers=workers)
-            revision = revise(before, after, gates, workers, allow_empty_base=allow_empty_base)
+            if options.models:
+                together = sources[0] if len(sources) == 1 else cast("Results", sources)
+                answers = read_answers(together, reading, workers=workers)
+                revision = match_up(answers, options, workers)
+            else:
+                before = _read_base(sources[0], reading, options, workers)
+                after = read_answers(sources[1], reading, workers=workers)
+                revision = revise(before, after, gates, workers, options)
         if output and renderer:
             from calibreport.render.site.files import revision_site
 
             write_site(output, revision_site(revision, renderer), force=force)
     return revision
+
+
+def _read_base(
+    base: "Results", reading: ReadOptions, options: CompareOptions, workers: Workers
+) -> Answers:
+    def rooted(value: Any) -> Any:
+        if isinstance(value, Path) and options.base_root:
+            return options.base_root / value
+        return tuple(map(rooted, value)) if type(value) is tuple else value
+
+    own = {each.name: rooted(getattr(reading, each.name)) for each in dataclasses.fields(reading)}
+    try:
+        return read_answers(base, dataclasses.replace(reading, **own), workers=workers)
+    except NoResultsError as error:
+        if not options.allow_empty_base:
+            raise
+        return error.answers

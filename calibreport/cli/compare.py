@@ -1,18 +1,57 @@
-"""`calibreport compare`: what changed, for a pull request."""
+"""`calibreport compare`: what changed for a pull request, or how two models differ."""
 
 from pathlib import Path
 
 import click
 
 from calibreport.analysis.compare.gates import Gates
+from calibreport.analysis.compare.options import CompareOptions
 from calibreport.cli import shared
+from calibreport.cli.gathering import Command, gathered
 from calibreport.cli.reading import reading_options
 from calibreport.read.mapping.options import ReadOptions
 
+_OPTIONS = (
+    click.option(
+        "--models",
+        nargs=2,
+        metavar="A B",
+        help="Test two models of DATA against each other. MODEL@VARIANT picks a variant.",
+    ),
+    click.option(
+        "--metric",
+        multiple=True,
+        metavar="KEY",
+        help="What --models tests. Repeatable.  [default: calibration_error, accuracy, auroc]",
+    ),
+    click.option(
+        "--detect",
+        metavar="SHARE",
+        help="Say how many questions a change of this size would need.  [default: 2%]",
+    ),
+    click.option(
+        "--allow-empty-base",
+        is_flag=True,
+        help="If BASE holds no results, list every run as added.",
+    ),
+    click.option(
+        "--base-root",
+        type=click.Path(path_type=Path),
+        metavar="DIR",
+        help="Read BASE with the copies in DIR of the files that options such as --config name.",
+    ),
+)
+
+
+def _compare_options(command: Command) -> Command:
+    return gathered(command, "options", CompareOptions, CompareOptions.parse, _OPTIONS)
+
 
 @click.command()
-@click.argument("base", type=click.Path(path_type=Path))
-@click.argument("head", type=click.Path(path_type=Path))
+@click.argument(
+    "paths", nargs=-1, required=True, metavar="BASE HEAD | DATA...", type=click.Path(path_type=Path)
+)
+@_compare_options
 @click.option(
     "--format",
     "form",
@@ -30,12 +69,9 @@ from calibreport.read.mapping.options import ReadOptions
 )
 @shared.force_option
 @click.option(
-    "--allow-empty-base", is_flag=True, help="If BASE holds no results, list every run as added."
-)
-@click.option(
     "--fail-on-regression",
     is_flag=True,
-    help="Exit with 3 if calibration error or accuracy is clearly worse, or results have gone.",
+    help="Exit with 3 if calibration error or accuracy is clearly worse, or cannot be judged.",
 )
 @click.option(
     "--tolerance", metavar="SHARE", help="The worsening to let pass, such as 2%.  [default: 0]"
@@ -43,21 +79,18 @@ from calibreport.read.mapping.options import ReadOptions
 @shared.gate_options
 @reading_options
 def compare(
-    base: Path,
-    head: Path,
+    paths: tuple[Path, ...],
+    options: CompareOptions,
     form: str,
     output: Path | None,
     force: bool,
-    allow_empty_base: bool,
     gates: Gates,
     reading: ReadOptions,
 ) -> None:
-    """Tell what changed from the results in BASE to those in HEAD."""
+    """Tell what changed from BASE to HEAD, or how two models in DATA differ."""
     from calibreport.api.comparing import compare_results
 
-    revision = compare_results(
-        base, head, reading, gates, output=output, force=force, allow_empty_base=allow_empty_base
-    )
+    revision = compare_results(paths, reading, options, gates, output=output, force=force)
 
     from calibreport.render.comment import revision_comment
     from calibreport.render.data import revision_json

@@ -62,6 +62,7 @@ def report_json(report: Report, columns: Sequence[str] = ()) -> str:
         leaders=report.decisions.leaders,
         transfer=report.decisions.breaches,
         suspect_questions=report.decisions.suspects,
+        trends=report.trends,
         sources=report.sources,
         passed_over=report.passed_over,
     )
@@ -71,6 +72,9 @@ def revision_json(revision: Revision) -> str:
     return to_json(
         verdict=revision.verdict,
         passed=not revision.failures,
+        models=revision.models,
+        findings=revision.findings,
+        notes=revision.notes,
         failures=revision.failures,
         losses=revision.losses,
         comparisons=list(map(_comparison, revision.comparisons)),

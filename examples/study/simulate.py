@@ -22,7 +22,24 @@ notes = '''
 **These rows are simulated.** No model was asked anything. They were made to match the summary
 figures in Ziwen Han's "How Calibrated Are OpenAI's o3 and o4-mini? A Deep Dive Using Humanity's
 Last Exam" (Scale AI). Everything else, such as the shape of each curve, is invented.
+The models' release dates are the real ones.
 '''
+
+[models.o1]
+organisation = "OpenAI"
+released = 2024-12-05
+
+[models.o3-mini]
+organisation = "OpenAI"
+released = 2025-01-31
+
+[models.o3]
+organisation = "OpenAI"
+released = 2025-04-16
+
+[models.o4-mini]
+organisation = "OpenAI"
+released = 2025-04-16
 """
 
 

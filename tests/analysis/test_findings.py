@@ -35,7 +35,7 @@ def share_of_reports_that_say(words, make_runs, trials=40):
     ("model", "claims"),
     [
         (stated(0), ["overconfident", "underconfident", "clearly ahead", "informative", "better"]),
-        (BLIND, ["able to tell", "best at", "highest AUROC", "clearly ahead", "falls as"]),
+        (BLIND, ["able to tell", "best at", "clearly ahead", "falls as"]),
         (RANDOM, ["worse than random"]),
     ],
 )
@@ -97,6 +97,6 @@ def test_a_winner_that_skipped_the_hard_questions_carries_a_warning(benchmarks):
     ]
     finding = next(each for each in report_of(runs).findings if "has the lowest" in each.text)
     assert "choosy has the lowest" in finding.text
-    assert finding.caveat.endswith("thorough comes first.")
+    assert finding.caveat.endswith("thorough has the lowest calibration error.")
     assert finding.text.endswith(finding.caveat)
     assert not any(each.caveat for each in report_of(runs, common=True).findings)

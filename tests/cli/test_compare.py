@@ -38,7 +38,7 @@ def test_real_changes_come_first_and_the_rest_folds_away(compare):
     assert result.exit_code == 0
     assert result.stdout.startswith("### Calibration: results got worse\n")
     shown, folded = result.stdout.split("<details>")
-    assert "| slips (1,000 paired)" in shown
+    assert "| slips (1,000 questions)" in shown
     assert re.search("[▁-█]{10} → [▁-█]{10}", shown)
     assert "| same" in folded.split("</details>")[0]
     assert re.search(r"Lost runs.*\| gone.*Added runs.*\| new", folded, re.DOTALL)
@@ -111,7 +111,8 @@ def test_a_few_lost_rows_pass(compare):
 
 def test_two_single_runs_are_paired_whatever_their_names(compare):
     assert (
-        "| old → new (1,000 paired)" in compare(rows_of({"old": 0.1}), rows_of({"new": 0.1})).stdout
+        "| old → new (1,000 questions)"
+        in compare(rows_of({"old": 0.1}), rows_of({"new": 0.1})).stdout
     )
 
 
@@ -175,8 +176,9 @@ def test_replaced_questions_are_not_paired_away(compare):
     others = [{"model": "m", "id": n, "correct": False, "confidence": 0.99} for n in range(400)]
     assert compare(rows, rows[:600] + others, "--fail-on-regression").exit_code == 3
     shown = compare(rows, rows + others).stdout
-    assert "| m (whole run)" in shown
-    assert "| m (1,000 shared questions)" in shown
+    assert "| m (whole run, 1,000 → 1,400 questions)" in shown
+    assert "| ↳ m (1,000 shared questions)" in shown
+    assert "may come from other questions" in shown
 
 
 def test_a_confidence_that_is_only_sometimes_given_may_vary_by_chance(compare):
@@ -229,3 +231,36 @@ def test_the_frame_of_changes_has_the_whole_run_too(write_rows):
     changes = calibreport.compare(write_rows("a.jsonl", rows[:100]), write_rows("b.jsonl", rows))
     accuracy = changes.changes.set_index("metric").loc["accuracy"]
     assert (accuracy.after, accuracy.whole_after, accuracy.whole_significant) == (1, 0.25, True)
+
+
+def test_an_added_run_is_given_its_position(compare):
+    base = {"a": 0, "b": 0.3}
+    assert "| new | 2 of 3 |" in compare(rows_of(base), rows_of(base | {"new": 0.15})).stdout
+
+
+def test_no_change_says_what_could_have_been_seen(compare):
+    sides = rows_of({"m": 0.1}), rows_of({"m": 0.1}, seed=1)
+    assert re.search(
+        r"A change of about [\d.]+ points in calibration error or [\d.]+ points in accuracy would "
+        r"very likely have shown. Seeing one of 1 point takes about \d\d,000 questions",
+        compare(*sides, "--detect", "1%").stdout,
+    )
+    assert "very likely" not in compare(sides[0], sides[0]).stdout
+
+
+def test_the_base_can_be_read_with_its_own_settings(cli, write_rows, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = [{"id": n, "old": n < 90, "new": n < 30, "confidence": 0.8} for n in range(100)]
+    for folder, field in ("base", "old"), (".", "new"):
+        write_rows(f"{folder}/m.jsonl", rows)
+        (tmp_path / folder / "read.toml").write_text(f'field = {{correct = "{field}"}}')
+    command = "compare", "base/m.jsonl", "m.jsonl", "--config", "read.toml", "--fail-on-regression"
+    assert (cli(*command).exit_code, cli(*command, "--base-root", "base").exit_code) == (0, 3)
+
+
+@pytest.mark.parametrize("content", [b"\0GITCRYPT\0" + bytes(range(256)), b"<html>404</html>\n"])
+def test_a_base_of_garbage_is_not_an_empty_one(cli, write_rows, tmp_path, content):
+    head = write_rows("head/m.jsonl", rows_of({"m": 0}, 100)).parent
+    write_rows("base/m.jsonl", []).write_bytes(content)
+    result = cli("compare", tmp_path / "base", head, "--allow-empty-base", "--fail-on-regression")
+    assert result.exit_code in (2, 3)

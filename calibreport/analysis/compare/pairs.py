@@ -1,34 +1,23 @@
-"""Compare two runs, and decide which of many changes are more than noise."""
+"""The differences between two runs, each on the rows that it should be taken over."""
 
-from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
-from itertools import compress
+from collections.abc import Callable, Mapping, Sequence
+from statistics import harmonic_mean
 from typing import NamedTuple
 
 import numpy as np
-from msgspec.structs import replace
 from numpy.typing import NDArray
 
-from calibreport.analysis.metrics import COMPARABLE, METRICS, TESTED, Metric
+from calibreport.analysis.metrics import COMPARABLE, Metric
 from calibreport.analysis.metrics.differences import differences
 from calibreport.analysis.results import (
     ENOUGH_QUESTIONS,
-    Change,
-    Comparison,
-    Run,
-    rounded,
-    rounded_interval,
 )
 from calibreport.analysis.selection import among, graded_rows, scored_rows
 from calibreport.answers import RIGHT, RunAnswers
-from calibreport.stats.change import Difference, Rows, holm
+from calibreport.stats.change import Difference, Rows
 from calibreport.stats.sample import Flags, Integers, distinct, positions, take
 
-# Under the 5% promised: the p-values are approximate, and intervals that lie apart also count.
-FALSE_ALARMS = 0.02
 SHARE_TO_PAIR_VARIANTS = 0.5
-NO_DEVIATION = 1e-9
-"""Under this, both sides gave the same answers."""
 
 
 class Contrast(NamedTuple):
@@ -40,6 +29,10 @@ class Contrast(NamedTuple):
     """Over all of each side's answers, where `differences` leaves some out."""
     other_questions: bool = False
     """Whether what it leaves out are whole questions, and not only attempts."""
+    questions: Mapping[str, int] = {}
+    """For each kind of row, the questions a side that `differences` is worth."""
+    confidences: int = 1
+    """How many distinct ones the earlier side states."""
 
 
 Usable = Callable[[RunAnswers], Flags]
@@ -83,33 +76,6 @@ def full_contrast(before: RunAnswers, after: RunAnswers) -> Contrast:
     return _by_kind_of_row(before, after, compare)
 
 
-def judge(
-    pairs: Sequence[tuple[Run, Run]],
-    contrasts: Sequence[Contrast],
-    tested: Collection[Metric] = TESTED,
-) -> list[Comparison]:
-    """Mark the changes that stand out once Holm's correction has counted them all.
-
-    Metrics that are not `tested` are counted apart, so that they weaken no verdict.
-    """
-    views = [view for each in contrasts for view in (each.differences, each.whole)]
-    changes = [{key: _change(found) for key, found in view.items()} for view in views]
-    families = defaultdict(list)
-    for own, view in zip(changes, views, strict=True):
-        for key, found in view.items():
-            if found.deviation > NO_DEVIATION:
-                families[METRICS[key] in tested].append((own, key))
-    for tests in families.values():
-        for own, key in compress(tests, holm([own[k].p_value for own, k in tests], FALSE_ALARMS)):
-            own[key] = replace(own[key], significant=True)
-    return [
-        Comparison(*pair, each.paired_questions > 0, each.paired_questions, shared, whole)
-        for pair, each, shared, whole in zip(
-            pairs, contrasts, changes[::2], changes[1::2], strict=True
-        )
-    ]
-
-
 def _by_kind_of_row(
     before: RunAnswers,
     after: RunAnswers,
@@ -119,7 +85,12 @@ def _by_kind_of_row(
 
     def on(kind: str, metrics: Sequence[Metric]) -> Contrast:
         old, new = (_rows(run, USABLE[kind](run)) for run in (before, after))
-        return compare(old, new, metrics) if len(old.keys) and len(new.keys) else Contrast(0, {})
+        if not (len(old.keys) and len(new.keys)):
+            return Contrast(0, {})
+        found = compare(old, new, metrics)
+        size = found.paired_questions or round(harmonic_mean(_shared(old, new)[1]))
+        sizes: dict[str, int] = {metric.rows: size for metric in metrics}
+        return found._replace(questions=sizes, confidences=len(distinct(old.confidence)))
 
     if all(np.array_equal(scored_rows(run), graded_rows(run)) for run in (before, after)):
         return on("scored", COMPARABLE)
@@ -129,6 +100,8 @@ def _by_kind_of_row(
         {**scored.differences, **graded.differences},
         {**scored.whole, **graded.whole},
         scored.other_questions or graded.other_questions,
+        {**scored.questions, **graded.questions},
+        scored.confidences,
     )
 
 
@@ -166,13 +139,3 @@ def _rows(answers: RunAnswers, rows: Flags) -> Rows:
         # Such rows come here only for their accuracy, which any confidence will serve.
         confidence = np.zeros(len(confidence))
     return Rows(confidence, take(answers.grade, rows) == RIGHT, take(answers.question, rows))
-
-
-def _change(found: Difference) -> Change:
-    return Change(
-        before=rounded(found.before),
-        after=rounded(found.after),
-        change=rounded(found.after - found.before),
-        interval=rounded_interval(found.interval),
-        p_value=rounded(found.two_sided_p_value),
-    )

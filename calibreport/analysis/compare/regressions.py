@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import compress
 
 from calibreport.analysis.compare.failures import Failure, failure, has_enough
-from calibreport.analysis.compare.pairs import FALSE_ALARMS, NO_DEVIATION, Contrast
+from calibreport.analysis.compare.judging import FALSE_ALARMS, is_a_test
+from calibreport.analysis.compare.pairs import Contrast
 from calibreport.analysis.metrics import GATED, Metric
 from calibreport.analysis.results import Names, Run
 from calibreport.stats.change import Difference, holm
@@ -23,8 +24,7 @@ def regressions(
         for index, each in enumerate(contrasts)
         for metric in GATED
         for found in (each.differences, each.whole)
-        # Runs that were left alone are no tests, and must not blunt the others.
-        if metric.key in found and found[metric.key].deviation > NO_DEVIATION
+        if metric.key in found and is_a_test(found[metric.key])
     ]
     p_values = [found.p_value(-metric.direction, tolerance) for _, metric, found in tests]
     worse = set(compress(tests, holm(p_values, FALSE_ALARMS)))

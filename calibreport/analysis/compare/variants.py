@@ -1,9 +1,10 @@
 """Decide which variant of a model each of its other variants is compared with."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from calibreport.analysis.ordering import natural_key
+from calibreport.analysis.results import Labelled
 from calibreport.answers import RunName
 from calibreport.errors import InputError
 
@@ -21,12 +22,17 @@ def variant_pairs(names: Sequence[RunName], baseline: str | None) -> list[tuple[
         families[name.model, name.benchmark].append(name)
     pairs = []
     for family in families.values():
-        first, *others = sorted(family, key=lambda name: _precedence(name.variant, baseline))
+        first, *others = sorted(family, key=lambda name: precedence(name.variant, baseline))
         pairs += [(first, other) for other in others]
     return pairs
 
 
-def _precedence(variant: str | None, chosen: str | None) -> tuple[bool, int, bool, object]:
+def baseline_of(owners: Iterable[Labelled], chosen: str | None = None) -> Labelled:
+    """The run or series that stands for a model, among those of its variants."""
+    return min(owners, key=lambda owner: precedence(owner.variant, chosen))
+
+
+def precedence(variant: str | None, chosen: str | None = None) -> tuple[bool, int, bool, object]:
     """The chosen one, then the plain prompts, then by name. `run` names variants prompt/kind."""
     prompt, _, kind = (variant or "").partition("/")
     plainness = PLAIN.index(prompt or None) if (prompt or None) in PLAIN else len(PLAIN)

@@ -39,4 +39,8 @@ def winner_caveat(entrants: Mapping[str, Sequence[Run]], metric: Metric, shared:
     first = max(scores, key=scores.__getitem__)
     if first == next(iter(entrants)):
         return ""
-    return f"They were scored on different questions: on those they share, {first} comes first."
+    best = "highest" if metric.direction > 0 else "lowest"
+    return (
+        "The models were scored on different questions. On those that they all share, "
+        f"{first} has the {best} {metric.noun}."
+    )

@@ -7,13 +7,14 @@ from msgspec.structs import replace
 from calibreport.analysis.decisions.findings import decision_findings, transfer_finding
 from calibreport.analysis.findings.caveats import OnShared, on_shared_questions
 from calibreport.analysis.findings.overview import overview_findings
-from calibreport.analysis.findings.runs import run_findings
+from calibreport.analysis.findings.runs import Field, run_findings
 from calibreport.analysis.findings.slices import slice_findings
 from calibreport.analysis.findings.variants import variant_findings
-from calibreport.analysis.metrics import AUROC, CALIBRATION_ERROR
+from calibreport.analysis.metrics import AUROC, CALIBRATION_ERROR, METRICS
 from calibreport.analysis.results import Benchmark, Finding, Report
+from calibreport.analysis.trends.find import trends
 
-MOST_HEADLINES = 6
+MOST_HEADLINES = 8
 
 # The kinds of finding on each topic, the most important first. One headline a topic is enough.
 TOPICS = {
@@ -24,6 +25,7 @@ TOPICS = {
         "clear_lowest_error",
         "lowest_error",
     ),
+    "Over time": ("release_trend", "variant_trend"),
     "Uninformative": ("uninformative",),
     "Variants": ("variant_changed", "variant_unchanged"),
     "Underconfidence": ("underconfident",),
@@ -38,7 +40,8 @@ _TOPIC = {kind: topic for topic, kinds in TOPICS.items() for kind in kinds}
 
 
 def with_findings(report: Report) -> Report:
-    """The report, with each benchmark's findings and the headlines among them."""
+    """The report, with its trends, each benchmark's findings, and the headlines among them."""
+    report = replace(report, trends=trends(report))
     shared = on_shared_questions(report, (CALIBRATION_ERROR, AUROC))
     among = sum(run.has_enough_scored for run in report.runs)
     benchmarks = tuple(
@@ -62,9 +65,9 @@ def _with_own_findings(
         full = brief if len(report.benchmarks) == 1 else f"On {benchmark.label}, {text}"
         return _finished(replace(finding, text=full, brief=brief, benchmark=benchmark.name))
 
-    found = run_findings(runs, among, shared) + variant_findings(
-        benchmark.comparisons, report.names
-    )
+    solid = [run for run in runs if run.has_enough_scored]
+    found = run_findings(Field(solid, benchmark.standings, shared, among, len(runs) - len(solid)))
+    found += variant_findings(benchmark, METRICS[report.options.rank_by], report.names)
     found += decision_findings(runs, report.decisions.leaders)
     return replace(
         benchmark,

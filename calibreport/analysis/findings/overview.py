@@ -6,35 +6,50 @@ from calibreport.analysis.findings.caveats import OnShared, winner_caveat
 from calibreport.analysis.findings.chance import plausible
 from calibreport.analysis.metrics import CALIBRATION_ERROR, MEAN_CONFIDENCE
 from calibreport.analysis.results import Finding, Report, Series
-from calibreport.analysis.wording import is_or_are, listing, span, too_close, with_interval
+from calibreport.analysis.standings import Standings
+from calibreport.analysis.wording import is_or_are, listing, points, span, too_close
 from calibreport.text import counted
 
 
 def overview_findings(report: Report, shared: OnShared) -> list[Finding]:
     overview = report.names.for_prose(report.overview)
-    return list(filter(None, (_lowest_mean_error(overview, shared), _difficulty(overview))))
+    found = _lowest_mean_error(overview, report.standings, shared), _difficulty(overview)
+    return list(filter(None, (*found, _over_time(report))))
 
 
-def _lowest_mean_error(overview: Sequence[Series], shared: OnShared) -> Finding | None:
-    complete = [
-        (series, series.mean_error, series.mean_error_interval)
-        for series in overview
-        if series.mean_error is not None and series.mean_error_interval
-    ]
+def _lowest_mean_error(
+    overview: Sequence[Series], standings: Standings, shared: OnShared
+) -> Finding | None:
+    complete = [series for series in overview if standings.ranks(series)]
     if len(complete) < 2:
         return None
-    (best, error, interval), *others = complete
-    rivals = [series.label for series, _, (low, _) in others if low <= interval[1]]
+    best, *others = complete
+    rivals = [series.label for series in others if not standings.beats(best, series)]
     among = f" of the {len(complete)} that were measured on each" * (len(complete) < len(overview))
     text = (
         f"Averaged over the {counted(len(best.runs), 'benchmark')}, {best.label} has the lowest "
-        f"calibration error{among}, {with_interval(error, interval)}"
-    )
-    entrants = {series.label: series.runs for series, _, _ in complete}
+        f"calibration error{among}, {points(best.mean_error or 0)}, "
+    ) + (f"but {too_close(rivals)}" if rivals else "clearly ahead of the rest")
+    entrants = {series.label: series.runs for series in complete}
     caveat = winner_caveat(entrants, CALIBRATION_ERROR, shared)
-    if rivals:
-        return Finding("lowest_mean_error", f"{text}, but {too_close(rivals)}", caveat=caveat)
-    return Finding("clear_lowest_mean_error", f"{text}, clearly ahead of the rest", caveat=caveat)
+    return Finding("clear_" * (not rivals) + "lowest_mean_error", text, caveat=caveat)
+
+
+def _over_time(report: Report) -> Finding | None:
+    """The widest trend over release dates, or else the largest clear one over variants."""
+    if dated := [trend for trend in report.trends if trend.by == "release"]:
+        trend = max(dated, key=lambda each: (each.benchmark is None, len(each.points)))
+    elif clear := [trend for trend in report.trends if trend.direction != "unclear"]:
+        trend = max(
+            clear,
+            key=lambda t: abs(t.points[-1].calibration_error - t.points[0].calibration_error),
+        )
+    else:
+        return None
+    text = trend.finding.removesuffix(".")
+    if trend.benchmark and len(report.benchmarks) > 1:
+        text = f"On {report.names(trend.benchmark)}, {text[0].lower()}{text[1:]}"
+    return Finding(f"{trend.by}_trend", text, trend.benchmark)
 
 
 def _difficulty(overview: Sequence[Series]) -> Finding | None:

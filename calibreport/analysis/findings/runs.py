@@ -1,6 +1,7 @@
-"""What one benchmark's leaderboard shows, in sentences that each rest on an interval."""
+"""What one benchmark's leaderboard shows, in sentences that each rest on a test."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
 
 from calibreport.analysis.findings.caveats import OnShared, winner_caveat
 from calibreport.analysis.findings.chance import plausible
@@ -13,43 +14,59 @@ from calibreport.analysis.metrics import (
     Metric,
 )
 from calibreport.analysis.results import Finding, Run
-from calibreport.analysis.wording import is_or_are, listing, too_close, whole, with_interval
+from calibreport.analysis.standings import Standings
+from calibreport.analysis.wording import is_or_are, listing, points, too_close, whole
 from calibreport.text import counted
 
 NOTABLE_GAP = 0.02
+NOTABLE_AUROC = 0.05
+TYPICAL_GAP = "the typical gap between its confidence and how often it is right"
 NEAR_RANDOM = 0.05
 WEAK_AUROC = 0.6
 EVEN_SPREAD = 0.2
 """The largest share of answers that may have to move bins to make the histogram flat."""
 
-Share = Callable[[Sequence[Run]], str]
-"""Words for some of the runs, such as "3 of 4 models"."""
 
+class Field(NamedTuple):
+    """The runs of a benchmark that have enough answers, labelled for prose."""
 
-def run_findings(runs: Sequence[Run], among: int, shared: OnShared) -> list[Finding]:
-    """`among` counts all runs of the report, any of which could have been the striking one."""
-    solid = [run for run in runs if run.has_enough_scored]
-    if not solid:
-        return []
-    noun = "model" if len({run.model for run in solid}) == len(solid) else "run"
-    everyone = counted(len(solid), noun) + " with enough answers" * (len(solid) < len(runs))
+    runs: Sequence[Run]
+    standings: Mapping[str, Standings]
+    shared: OnShared
+    among: int
+    """The runs of the whole report, any of which could have been the striking one."""
+    left_out: int
 
-    def share(some: Sequence[Run]) -> str:
-        if len(some) < len(solid):
+    def share(self, some: Sequence[Run]) -> str:
+        """Words for some of the runs, such as "3 of 4 models"."""
+        count = len(self.runs)
+        noun = "model" if len({run.model for run in self.runs}) == count else "run"
+        everyone = counted(count, noun) + " with enough answers" * bool(self.left_out)
+        if len(some) < count:
             return f"{len(some)} of {everyone}"
-        return everyone.replace("2", "both") if len(solid) == 2 else f"all {everyone}"
+        return everyone.replace("2", "both") if count == 2 else f"all {everyone}"
 
-    found = (
-        _against_random(solid, share),
-        _lowest_error(solid, among, shared),
-        _overconfident(solid, share, among),
-        _underconfident(solid, share, among),
-        _separation(solid, among, shared),
-    )
-    return list(filter(None, found))
+    def best(self, metric: Metric) -> tuple[Run, list[str], str]:
+        """The run with the best estimate, those that the ranks tie it with, and any caveat."""
+        measured = (run for run in self.runs if run.value(metric) is not None)
+        runs = sorted(measured, key=lambda run: -metric.direction * run.known(metric)[0])
+        rivals = [
+            run.label for run in runs[1:] if not self.standings[metric.key].beats(runs[0], run)
+        ]
+        return (
+            runs[0],
+            rivals,
+            winner_caveat({run.label: [run] for run in runs}, metric, self.shared),
+        )
 
 
-def _against_random(runs: Sequence[Run], share: Share) -> Finding | None:
+def run_findings(field: Field) -> list[Finding]:
+    rules = _against_random, _lowest_error, _overconfident, _underconfident, _separation
+    return [finding for rule in rules if field.runs and (finding := rule(field))]
+
+
+def _against_random(field: Field) -> Finding | None:
+    runs = field.runs
     worse = sorted((run for run in runs if run.versus_random == "worse"), key=_margin, reverse=True)
     near = [
         run for run in runs if run.versus_random != "worse" and abs(_margin(run)) <= NEAR_RANDOM
@@ -67,38 +84,41 @@ def _against_random(runs: Sequence[Run], share: Share) -> Finding | None:
             f"random confidence would score ({whole(baseline)})"
         )
     else:
-        text = f"{share(worse)} are worse than random confidence: {_each(worse, _errors)}"
+        text = (
+            f"{field.share(worse)} are worse than random confidence: numbers picked blind would "
+            f"be closer to the truth. {worse[0].label} {_says(worse[0])}"
+        )
     if len(near) == 1:
-        text += f"; {_each(near, _errors)} is within a few points of random"
+        text += f". {_each(near, _errors)} is within a few points of random"
     return Finding("worse_than_random", text, weight=_margin(worse[0]))
 
 
-def _lowest_error(runs: Sequence[Run], among: int, shared: OnShared) -> Finding:
-    best, rivals, caveat = _best(runs, CALIBRATION_ERROR, shared)
+def _lowest_error(field: Field) -> Finding:
+    best, rivals, caveat = field.best(CALIBRATION_ERROR)
     error, interval = best.known(CALIBRATION_ERROR)
-    has = "a calibration error of" if len(runs) == 1 else "the lowest calibration error,"
-    text = f"{best.label} has {has} {with_interval(error, interval)}"
-    if best.auroc is not None and plausible(best, AUROC, among)[1] < WEAK_AUROC:
-        text += _why_uninformative(best, among, stands_out=len(runs) > 1 and not rivals)
-        tie = f"; {too_close(rivals)} on error" if rivals else ""
+    is_alone = len(field.runs) == 1
+    has = "a calibration error of" if is_alone else "the lowest calibration error,"
+    text = f"{best.label} has {has} {points(error)}"
+    if best.auroc is not None and plausible(best, AUROC, field.among)[1] < WEAK_AUROC:
+        text += _why_uninformative(best, field.among, stands_out=not is_alone and not rivals)
+        tie = f". On error, {too_close(rivals)}" if rivals else ""
         return Finding("uninformative", text + tie, weight=error, caveat=caveat)
-    if len(runs) == 1:
-        ending = ", which chance alone could explain" if interval[0] == 0 else ""
-        return Finding("lowest_error", text + ending, weight=-error)
+    if is_alone:
+        ending = "which chance alone could explain" if interval[0] == 0 else TYPICAL_GAP
+        return Finding("lowest_error", f"{text}, {ending}", weight=-error)
     text += f", but {too_close(rivals)}" if rivals else ", clearly ahead of the rest"
     kind = "lowest_error" if rivals else "clear_lowest_error"
-    return Finding(kind, text + _better_separator(best, runs), weight=-error, caveat=caveat)
+    return Finding(kind, text + _better_separator(best, field), weight=-error, caveat=caveat)
 
 
-def _better_separator(run: Run, runs: Sequence[Run]) -> str:
+def _better_separator(run: Run, field: Field) -> str:
     """A low error is not the last word if another run knows much better when it is right."""
-    if run.auroc_interval is None:
+    if run.auroc is None:
         return ""
-    other = max(runs, key=lambda each: (each.auroc_interval or (0, 0))[0])
-    if plausible(other, AUROC, len(runs))[0] <= run.auroc_interval[1] + NOTABLE_GAP:
+    other, *_ = field.best(AUROC)
+    if other.auroc < run.auroc + NOTABLE_AUROC or not field.standings[AUROC.key].beats(other, run):
         return ""
-    figures = f"AUROC {other.auroc:.2f} against {run.auroc:.2f}"
-    return f"; {other.label} is better at telling right from wrong ({figures})"
+    return f"; {other.label} is better at telling its right answers from its wrong ones"
 
 
 def _why_uninformative(run: Run, among: int, *, stands_out: bool) -> str:
@@ -112,71 +132,47 @@ def _why_uninformative(run: Run, among: int, *, stands_out: bool) -> str:
         if even and stands_out
         else "but its confidence is not informative"
     )
-    return f", {reason}: accuracy {trend} (AUROC {run.auroc:.2f})"
+    return f", {reason}: accuracy {trend}"
 
 
-def _overconfident(runs: Sequence[Run], share: Share, among: int) -> Finding | None:
-    found = _off_by(runs, 1, among)
+def _overconfident(field: Field) -> Finding | None:
+    return _off_by(field, 1, "overconfident")
+
+
+def _underconfident(field: Field) -> Finding | None:
+    return _off_by(field, -1, "underconfident")
+
+
+def _off_by(field: Field, sign: int, word: str) -> Finding | None:
+    least = {
+        run.name: min(sign * end for end in plausible(run, OVERCONFIDENCE, field.among))
+        for run in field.runs
+    }
+    found = [run for run in field.runs if least[run.name] > NOTABLE_GAP]
     if not found:
         return None
-    worst = found[0]
-    text = f"{worst.label} is overconfident: it {_says(worst)}"
+    worst = max(found, key=lambda run: sign * run.overconfidence)
+    text = f"{worst.label} is {word}: it {_says(worst)}"
     if len(found) > 1:
-        text = f"{share(found)} are clearly overconfident; {worst.label} {_says(worst)}"
-    return Finding("overconfident", text, weight=worst.known(OVERCONFIDENCE)[1][0])
+        text = f"{field.share(found)} are clearly {word}: {worst.label} {_says(worst)}"
+    return Finding(word, text, weight=least[worst.name])
 
 
-def _underconfident(runs: Sequence[Run], share: Share, among: int) -> Finding | None:
-    found = _off_by(runs, -1, among)
-    if not found:
+def _separation(field: Field) -> Finding | None:
+    entrants = sum(run.auroc is not None for run in field.runs)
+    if not entrants:
         return None
-    text = f"{found[0].label} is underconfident: it {_says(found[0])}"
-    if len(found) > 1:
-        details = _each(found, lambda run: run.says_and_scores)
-        text = f"{share(found)} are clearly underconfident: {details}"
-    return Finding("underconfident", text, weight=-found[0].known(OVERCONFIDENCE)[1][1])
-
-
-def _separation(runs: Sequence[Run], among: int, shared: OnShared) -> Finding | None:
-    runs = [run for run in runs if run.auroc is not None]
-    if not runs:
+    best, rivals, caveat = field.best(AUROC)
+    if (low := plausible(best, AUROC, field.among)[0]) < WEAK_AUROC:
         return None
-    best, rivals, caveat = _best(runs, AUROC, shared)
-    area, (low, high) = best.known(AUROC)
-    if plausible(best, AUROC, among)[0] < WEAK_AUROC:
-        return None
-    figure = f"{area:.2f} (95% interval {low:.2f} to {high:.2f})"
-    if rivals:
-        text = f"{best.label} has the highest AUROC, {figure}, but {too_close(rivals)}"
-        return Finding("highest_auroc", text, weight=low, caveat=caveat)
-    how = "best at telling" if len(runs) > 1 else "able to tell"
-    text = f"{best.label} is {how} its right answers from its wrong ones, with an AUROC of {figure}"
-    return Finding(
-        "clear_highest_auroc" if len(runs) > 1 else "highest_auroc", text, weight=low, caveat=caveat
+    how = "best at telling" if entrants > 1 else "able to tell"
+    text = (
+        f"{best.label} is {how} its right answers from its wrong ones: given one of each, it is "
+        f"surer of the right one {whole(best.auroc)}% of the time"
     )
-
-
-def _best(runs: Sequence[Run], metric: Metric, shared: OnShared) -> tuple[Run, list[str], str]:
-    """The run with the best estimate, the others whose intervals meet its own, and any caveat."""
-    best, *others = sorted(runs, key=lambda run: -metric.direction * run.known(metric)[0])
-    low, high = best.known(metric)[1]
-    ends = {run.label: run.known(metric)[1] for run in others}
-    rivals = [label for label, (start, end) in ends.items() if start <= high and end >= low]
-    return (
-        best,
-        rivals,
-        winner_caveat({run.label: [run] for run in (best, *others)}, metric, shared),
-    )
-
-
-def _off_by(runs: Sequence[Run], sign: int, among: int) -> list[Run]:
-    """Runs that are clearly overconfident (1) or underconfident (−1), the most so first."""
-    clear = [
-        run
-        for run in runs
-        if min(sign * end for end in plausible(run, OVERCONFIDENCE, among)) > NOTABLE_GAP
-    ]
-    return sorted(clear, key=lambda run: -sign * run.known(OVERCONFIDENCE)[0])
+    text += f", but {too_close(rivals)}" if rivals else ""
+    kind = "clear_highest_auroc" if entrants > 1 and not rivals else "highest_auroc"
+    return Finding(kind, text, weight=low, caveat=caveat)
 
 
 def _margin(run: Run) -> float:

@@ -3,31 +3,49 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
+from calibreport.analysis.findings.comparisons import against_ranks, power
 from calibreport.analysis.metrics import (
     ACCURACY,
     AUROC,
     CALIBRATION_ERROR,
+    GATED,
     MEAN_CONFIDENCE,
     Metric,
 )
-from calibreport.analysis.results import Change, Comparison, Finding, Names
+from calibreport.analysis.results import Benchmark, Change, Comparison, Finding, Names
 from calibreport.analysis.wording import from_to, listing, whole
 
 MOST_VARIANTS = 4
 _REPORTED = (CALIBRATION_ERROR, ACCURACY, AUROC)
 
 
-def variant_findings(comparisons: Sequence[Comparison], names: Names) -> list[Finding]:
+def variant_findings(benchmark: Benchmark, ranked_by: Metric, names: Names) -> list[Finding]:
     switches: dict[str, list[Comparison]] = defaultdict(list)
-    for pair in comparisons:
+    for pair in benchmark.comparisons:
         if pair.changes and pair.before.has_enough_graded and pair.after.has_enough_graded:
             before = "the default" if pair.before.variant is None else names(pair.before.variant)
             switches[f"switching from {before} to {names(pair.after.variant)}"].append(pair)
     findings = []
     for switch, pairs in switches.items():
         where = "among the questions that both answered, " * any(p.is_partial for p in pairs)
-        findings.append(_effect(where + switch, pairs, names))
+        finding = _effect(where + switch, pairs, names)
+        text = f"{finding.text}. {_against_ranks(pairs, benchmark, ranked_by, names)}"
+        findings.append(replace(finding, text=text.rstrip(". ")))
     return sorted(findings, key=lambda finding: -finding.weight)[:MOST_VARIANTS]
+
+
+def _against_ranks(
+    pairs: Sequence[Comparison], benchmark: Benchmark, ranked_by: Metric, names: Names
+) -> str:
+    models = defaultdict(list)
+    for pair in pairs:
+        if why := against_ranks(pair, ranked_by, benchmark.standings):
+            models[why].append(names(pair.after.model))
+    return " ".join(
+        why if len(pairs) == 1 else f"For {listing(who)}, t{why[1:]}" for why, who in models.items()
+    )
 
 
 def _effect(switch: str, pairs: Sequence[Comparison], names: Names) -> Finding:
@@ -43,9 +61,8 @@ def _effect(switch: str, pairs: Sequence[Comparison], names: Names) -> Finding:
     measured = sum(p.before.has_enough_scored and p.after.has_enough_scored for p in pairs)
     if not clauses:
         figures = "calibration error or accuracy" if measured else "accuracy"
-        return Finding(
-            "variant_unchanged", f"{switch} makes no clear difference to {whose}{figures}"
-        )
+        text = f"{switch} makes no clear difference to {whose}{figures}. {power(pairs, GATED)}"
+        return Finding("variant_unchanged", text.rstrip(". "))
     errors = moved[CALIBRATION_ERROR]
     if len(errors) == 1 and (removal := _low_confidences_removed(errors[0][0])):
         clauses.insert(1, removal)

@@ -1,15 +1,19 @@
 """The tables that set one run against another."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from calibreport.analysis.metrics import ABSENT, GATED, TESTED, Metric
-from calibreport.analysis.results import Comparison, Names, Run
+from calibreport.analysis.compare.matchups import place_of
+from calibreport.analysis.findings.comparisons import amount, gain
+from calibreport.analysis.metrics import ABSENT, COMPARABLE, GATED, TESTED, Metric
+from calibreport.analysis.results import Benchmark, Comparison, Names, Run
 from calibreport.render.blocks import Cell, Column, Line, Table, Tone
 from calibreport.render.tables import cells
+from calibreport.text import counted
 
 BARS = "▁▂▃▄▅▆▇█"
+_TONES: dict[int, Tone] = {1: "good", -1: "bad", 0: ""}
 
 
 def variant_changes(pairs: Sequence[Comparison], names: Names) -> Table:
@@ -30,30 +34,98 @@ def variant_changes(pairs: Sequence[Comparison], names: Names) -> Table:
 
 def run_changes(title: str, pairs: Sequence[Comparison], names: Names) -> Table:
     """A line for each whole run and, where that tells another story, one for like with like."""
+    others = [metric for metric in TESTED if metric not in GATED]
+    has_others = any(
+        view.significant(metric)
+        for pair in pairs
+        for view in (pair, _whole(pair))
+        for metric in others
+    )
+
+    def line(name: Cell, view: Comparison, spark: str) -> Line:
+        also = [
+            f"{metric.noun} {_both(view, metric)}" for metric in others if view.significant(metric)
+        ]
+        row = [name, *(_move(view, metric) for metric in GATED)]
+        return Line([*row, *[Cell(", ".join(also))] * has_others, Cell(spark)], view.after.model)
+
     lines = []
     for pair in pairs:
-        before, after = pair.before, pair.after
-        name = names.run(after.model, after.variant)
-        if (before.model, before.variant) != (after.model, after.variant):
-            name = f"{names.run(before.model, before.variant)} → {name}"
-        name += names.on(after.benchmark)
-        spark = Cell(" → ".join(sparklines(before.histogram, after.histogram)))
-        whole = replace(pair, changes={**pair.changes, **pair.whole})
-        basis = "whole run" if pair.whole else _basis(pair)
-        lines.append(Line([Cell(name, basis), *_change_cells(whole), spark], after.model))
-        if pair.whole:
-            shared = Cell(name, f"{pair.questions:,} shared questions")
-            lines.append(Line([shared, *_change_cells(pair), Cell("")], after.model))
-    spread = Column("Confidences, 0 to 100%", "Histograms before and after.", "spark")
-    return Table(title, [Column("Run", kind="name"), *_change_columns(), spread], lines)
+        name, whole = _name(pair, names), _whole(pair)
+        spark = " → ".join(sparklines(pair.before.histogram, pair.after.histogram))
+        if _tells_two_stories(pair):
+            sizes = " → ".join(
+                dict.fromkeys(f"{run.questions:,}" for run in (pair.before, pair.after))
+            )
+            lines.append(line(Cell(name, f"whole run, {sizes} questions"), whole, spark))
+            lines.append(line(Cell(f"↳ {name}", f"{pair.questions:,} shared questions"), pair, ""))
+        else:
+            lines.append(line(Cell(name, _basis(pair)), whole, spark))
+    columns = [
+        Column("Run", kind="name"),
+        *map(cells.column, GATED),
+        *[Column("Also changed", kind="text")] * has_others,
+        Column("Confidences, 0 to 100%", "Histograms before and after.", "spark"),
+    ]
+    return Table(title, columns, lines)
 
 
-def unmatched(title: str, runs: Sequence[Run], names: Names) -> Table:
-    columns = [Column("Run", kind="name"), *(Column(m.label) for m in GATED), Column("Rows scored")]
+def every_change(pairs: Sequence[Comparison], names: Names) -> Table:
+    lines = [
+        Line(
+            [Cell(_name(pair, names)), *(_change(_whole(pair), m) for m in COMPARABLE)],
+            pair.after.model,
+        )
+        for pair in pairs
+    ]
+    return Table(
+        "Every change", [Column("Run", kind="name"), *map(cells.column, COMPARABLE)], lines
+    )
+
+
+def matchup(
+    pairs: Sequence[Comparison], metric: Metric, models: tuple[str, str], names: Names
+) -> Table:
+    lines = []
+    for pair in pairs:
+        change, way = pair.changes.get(metric.key), metric.direction or 1
+        lead = Cell(ABSENT, tone="faint")
+        if change and change.significant:
+            lead = Cell(models[way * change.change > 0], strong=True)
+        elif change:
+            seen = f"{amount(metric, change.detectable)} would show" if change.detectable else ""
+            lead = Cell("Too close" if any(change.interval) else "The same", seen, tone="faint")
+        row = [
+            Cell(place_of(pair, names), _basis(pair)),
+            *(Cell(metric.format(value), sort=value) for value in _values(pair, metric)),
+            _change(pair, metric)._replace(strong=False, tone=""),
+            lead,
+        ]
+        lines.append(Line(row))
+    last = Column("Better" if metric.direction else "Higher", kind="text")
+    columns = [Column("Benchmark", kind="name"), *map(Column, models), Column("Gap"), last]
+    return Table(metric.label, columns, lines)
+
+
+def unmatched(
+    title: str, runs: Sequence[Run], names: Names, boards: Sequence[Benchmark] = ()
+) -> Table:
+    """With `boards`, each run's position on its own."""
+    ranked = {board.name: sum(run.position is not None for run in board.runs) for board in boards}
+
+    def position(run: Run) -> Cell:
+        cell = cells.position(run)
+        return (
+            cell._replace(text=f"{cell.text} of {ranked[run.benchmark]:,}")
+            if run.position
+            else cell
+        )
+
     lines = [
         Line(
             [
                 Cell(names.run(run.model, run.variant) + names.on(run.benchmark)),
+                *([position(run)] if boards else []),
                 *(cells.estimate(run, metric) for metric in GATED),
                 Cell(f"{run.scored:,} of {run.rows:,}", sort=run.scored),
             ],
@@ -61,7 +133,9 @@ def unmatched(title: str, runs: Sequence[Run], names: Names) -> Table:
         )
         for run in runs
     ]
-    return Table(title, columns, lines)
+    place = [Column("Position", "By calibration error, with the places that it could hold.")]
+    columns = [*place * bool(boards), *map(cells.column, GATED), Column("Rows scored")]
+    return Table(title, [Column("Run", kind="name"), *columns], lines)
 
 
 def sparklines(*histograms: Sequence[float]) -> list[str]:
@@ -79,8 +153,25 @@ def sparklines(*histograms: Sequence[float]) -> list[str]:
 
 def _basis(pair: Comparison) -> str:
     if pair.is_partial:
-        return f"only {pair.questions:,} paired"
-    return f"{pair.questions:,} paired" if pair.paired else "unpaired"
+        return f"only {counted(pair.questions, 'shared question')}"
+    return counted(pair.questions, "question") if pair.paired else "unpaired"
+
+
+def _name(pair: Comparison, names: Names) -> str:
+    sides = dict.fromkeys(names.run(run.model, run.variant) for run in (pair.before, pair.after))
+    return " → ".join(sides) + names.on(pair.after.benchmark)
+
+
+def _whole(pair: Comparison) -> Comparison:
+    return replace(pair, changes={**pair.changes, **pair.whole})
+
+
+def _tells_two_stories(pair: Comparison) -> bool:
+    return any(
+        shared.significant != whole.significant or abs(shared.change - whole.change) >= 0.01
+        for metric in TESTED
+        if (shared := pair.changes.get(metric.key)) and (whole := pair.whole.get(metric.key))
+    )
 
 
 def _change_columns() -> list[Column]:
@@ -93,25 +184,39 @@ def _change_columns() -> list[Column]:
     return columns
 
 
-def _change_cells(pair: Comparison) -> list[Cell]:
-    return [cell for metric in TESTED for cell in _cells(pair, metric)]
+def _change_cells(pair: Comparison) -> Iterator[Cell]:
+    for metric in TESTED:
+        if metric in GATED:
+            yield Cell(_both(pair, metric), sort=_values(pair, metric)[1])
+        yield _change(pair, metric)
 
 
-def _cells(pair: Comparison, metric: Metric) -> list[Cell]:
+def _values(pair: Comparison, metric: Metric) -> tuple[float | None, float | None]:
+    if change := pair.changes.get(metric.key):
+        return change.before, change.after
+    return pair.before.value(metric), pair.after.value(metric)
+
+
+def _both(pair: Comparison, metric: Metric) -> str:
+    return " → ".join(map(metric.format, _values(pair, metric)))
+
+
+def _change(pair: Comparison, metric: Metric) -> Cell:
     change = pair.changes.get(metric.key)
-    values = (
-        (change.before, change.after)
-        if change
-        else (pair.before.value(metric), pair.after.value(metric))
+    if change is None:
+        return Cell(ABSENT, tone="faint")
+    text, span = (
+        metric.number(change.change, signed=True),
+        metric.span(change.interval, signed=True),
     )
-    both = Cell(" → ".join(map(metric.format, values)), sort=values[1])
-    cell = Cell(ABSENT, tone="faint")
-    if change:
-        gain = change.significant * metric.direction * change.change
-        tone: Tone = "good" if gain > 0 else "bad" if gain < 0 else ""
-        text, detail = (
-            metric.number(change.change, signed=True),
-            metric.span(change.interval, signed=True),
-        )
-        cell = Cell(text, detail, change.change, tone, strong=change.significant)
-    return [both, cell] if metric in GATED else [cell]
+    return Cell(text, span, change.change, _TONES[gain(pair, metric)], strong=change.significant)
+
+
+def _move(pair: Comparison, metric: Metric) -> Cell:
+    """Both values, and the change's interval: in words, if it is clear."""
+    cell, change = _change(pair, metric), pair.changes.get(metric.key)
+    detail = cell.detail if change and any(change.interval) else ""
+    if change and (way := gain(pair, metric)):
+        low, high = sorted(map(abs, change.interval))
+        detail = f"{'better' if way > 0 else 'worse'} by {metric.span((low, high))}"
+    return cell._replace(text=_both(pair, metric), detail=detail)

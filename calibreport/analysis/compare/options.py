@@ -1,0 +1,65 @@
+"""The choices that shape a comparison."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+from calibreport.errors import InputError
+from calibreport.shares import parse_share
+from calibreport.text import did_you_mean, quoted
+
+DEFAULT_TARGET = 0.02
+_SMALLEST_TARGET = 0.0001
+
+
+@dataclass(frozen=True)
+class CompareOptions:
+    models: tuple[str, str] | None = None
+    metric: tuple[str, ...] = ("calibration_error", "accuracy", "auroc")
+    """The keys of those on which `models` are tested."""
+    detect: float = DEFAULT_TARGET
+    allow_empty_base: bool = False
+    base_root: Path | None = None
+
+    @classmethod
+    def parse(
+        cls,
+        models: Sequence[str] | None,
+        metric: str | Sequence[str] | None,
+        detect: str | float | None,
+        allow_empty_base: bool,
+        base_root: str | PathLike[str] | None,
+    ) -> Self:
+        """From values as people write them."""
+        if models is not None and (isinstance(models, str) or len(models := list(models)) != 2):
+            raise InputError(f"models is {quoted(models)}; it must be two names.")
+        if metric and not models:
+            raise InputError("--metric chooses what --models tests. Add that, or leave it out.")
+        target = DEFAULT_TARGET if detect is None else parse_share("detect", detect)
+        if target < _SMALLEST_TARGET:
+            raise InputError(f"--detect {detect}: give a change of at least 0.01%.")
+        return cls(
+            (str(models[0]), str(models[1])) if models else None,
+            _metric_keys(metric) if metric else cls.metric,
+            target,
+            allow_empty_base,
+            None if base_root is None else Path(base_root),
+        )
+
+
+def _metric_keys(given: str | Sequence[str]) -> tuple[str, ...]:
+    from calibreport.analysis.metrics import COMPARABLE, METRICS  # `--help` must not load NumPy.
+
+    text = given if isinstance(given, str) else " ".join(map(str, given))
+    keys = tuple(dict.fromkeys(text.lower().replace("-", "_").replace(",", " ").split()))
+    known = [metric.key for metric in COMPARABLE]
+    for key in keys or [text]:
+        if key not in known:
+            fault = "has no interval, so it cannot be tested" if key in METRICS else "is no metric"
+            hint = (
+                f"Choose from: {', '.join(known)}." if key in METRICS else did_you_mean(key, known)
+            )
+            raise InputError(f"--metric: {quoted(key)} {fault}. {hint}")
+    return keys

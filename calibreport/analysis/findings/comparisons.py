@@ -1,0 +1,71 @@
+"""What a comparison could have seen, and why it may differ from the ranks."""
+
+from collections.abc import Mapping, Sequence
+
+from calibreport.analysis.metrics import Metric
+from calibreport.analysis.results import Comparison
+from calibreport.analysis.standings import Standings
+from calibreport.analysis.wording import listing
+
+
+def power(pairs: Sequence[Comparison], metrics: Sequence[Metric], noun: str = "change") -> str:
+    """For the metrics that showed nothing, in the least sensitive of the comparisons."""
+    caught, needed, nouns = [], [], []
+    for metric in metrics:
+        changes = (pair.changes.get(metric.key) for pair in pairs)
+        if quiet := [change for change in changes if change and change.questions_needed]:
+            nouns.append(metric.noun)
+            sizes = [change.detectable for change in quiet if change.detectable]
+            if len(sizes) == len(quiet):
+                caught.append(f"{amount(metric, max(sizes))} in {metric.noun}")
+            most = max(quiet, key=lambda change: change.questions_needed or 0)
+            needed.append((most.questions_needed, amount(metric, most.target or 0)))
+    if not needed:
+        return ""
+    questions, target = max(needed)
+    seen = (
+        f"A {noun} of about {listing(caught, len(caught), 'or')} would very likely have shown."
+        if len(caught) == len(nouns)
+        else f"Even a large {noun} in {listing(nouns, joiner='or')} could hide in so few questions."
+    )
+    return f"{seen} Seeing one of {target} takes about {questions:,} questions."
+
+
+def amount(metric: Metric, size: float) -> str:
+    """
+    >>> from calibreport.analysis.metrics import ACCURACY, AUROC
+    >>> amount(ACCURACY, 0.0523), amount(ACCURACY, 0.01), amount(AUROC, 0.0523)
+    ('5.2 points', '1 point', '0.052')
+    """
+    if metric.unit == "score":
+        return f"{size:.2g}"
+    points = f"{float(f'{100 * size:.2g}'):g}"
+    return f"{points} point{'s' * (points != '1')}"
+
+
+def gain(pair: Comparison, metric: Metric) -> int:
+    """1 where the later side is clearly better, −1 where it is clearly worse, and else 0."""
+    change = pair.significant(metric)
+    return 0 if change is None else metric.direction * (1 if change.change > 0 else -1)
+
+
+def against_ranks(pair: Comparison, metric: Metric, standings: Mapping[str, Standings]) -> str:
+    """Why the ranks come to another verdict on these two runs, if they do."""
+    table, sides = standings.get(metric.key), (pair.before, pair.after)
+    if not (metric.direction and metric.key in pair.changes and table) or not all(
+        map(table.ranks, sides)
+    ):
+        return ""
+    ranked = table.beats(pair.after, pair.before) - table.beats(*sides)
+    if ranked == gain(pair, metric):
+        return ""
+    verdict = "put the two the other way round"
+    if not (ranked and gain(pair, metric)):
+        verdict = f"do {'' if ranked else 'not '}tell the two apart"
+    sizes = {run.scored_questions if metric.rows == "scored" else run.questions for run in sides}
+    why = (
+        "they use each run's own questions, and this test only the shared ones"
+        if pair.paired and pair.questions < 0.98 * max(sizes)
+        else "the gap is borderline, and the two tests allow for different numbers of comparisons"
+    )
+    return f"The ranks by {metric.noun} {verdict}: {why}."

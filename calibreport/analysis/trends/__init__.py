@@ -1,0 +1,1 @@
+"""Calibration over release dates, and over variants that are numbers or dates."""
