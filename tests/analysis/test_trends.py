@@ -65,7 +65,9 @@ def test_dates_that_mean_nothing_rarely_give_a_trend():
     report = dated([*map(stated, rng.uniform(0, 0.3, 8))], rng, (100, 1000))
     facts = report.answers.presentation.models
     for _ in range(400):
-        shuffled = Presentation(models=dict(zip(rng.permutation([*facts]), facts.values(), strict=True)))
+        shuffled = Presentation(
+            models=dict(zip(rng.permutation([*facts]), facts.values(), strict=True))
+        )
         answers = replace(report.answers, presentation=shuffled)
         claims += trends(structs.replace(report, answers=answers))[0].direction != "unclear"
     assert 0 < claims <= 20

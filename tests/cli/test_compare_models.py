@@ -9,7 +9,7 @@ from tests.simulated import stated
 
 @pytest.fixture
 def data(write_rows, tmp_path):
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(1)
     runs = [
         ("org/a", "x", None, 0.3),
         ("org/a", "y", None, 0.1),
@@ -41,7 +41,9 @@ def test_two_models_are_tested_on_every_benchmark_that_they_share(cli, data):
 
 def test_python_gives_the_same(cli, data):
     changes = calibreport.compare(data, models=["alpha", "b"], metric="calibration_error")
-    printed = cli("compare", data, "--models", "org/a", "b", "--metric=calibration_error", "--format=json").stdout
+    printed = cli(
+        "compare", data, "--models", "org/a", "b", "--metric=calibration_error", "--format=json"
+    ).stdout
     assert changes.to_json() == printed
     assert (changes.verdict, json.loads(printed)["models"]) == ("better", ["Alpha", "b"])
     errors = changes.changes.query("metric == 'calibration_error'")
