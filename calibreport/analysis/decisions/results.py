@@ -75,11 +75,11 @@ class Suspect(Struct, frozen=True):
     benchmark: str
     id: str
     runs: int
-    """The runs that answered it with a confidence."""
+    """The runs that have a grade for it, of those that state confidences."""
     wrong: int
     confidently_wrong: int
     confidence: float
-    """The mean over its wrong answers."""
+    """The mean over the runs that were confidently wrong."""
     question: str = ""
     answer: str = ""
     """The commonest wrong answer."""

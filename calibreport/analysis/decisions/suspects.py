@@ -4,17 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from calibreport.analysis.decisions.results import Suspect
 from calibreport.analysis.results import rounded
 from calibreport.analysis.selection import graded_rows, scored_rows
 from calibreport.answers import WRONG, Answers, RunAnswers
-from calibreport.stats.sample import Flags, Integers, distinct
+from calibreport.ids import Keys
+from calibreport.stats.sample import Flags, Floats, Integers, distinct
 
 CONFIDENT = 0.8
-
-Keys = NDArray[np.uint64]
 
 
 def find_suspects(
@@ -51,7 +49,7 @@ def _suspects(runs: Sequence[RunAnswers], answers: Answers, confident: float) ->
     if not len(keys):
         return
     totals = sum(_votes(run, keys, confident) for run in runs)
-    answered, wrong, surely_wrong, stating, confidence = np.asarray(totals)
+    answered, wrong, surely_wrong, confidence = np.asarray(totals)
     chosen = np.flatnonzero((2 * surely_wrong > answered) & (surely_wrong > 1))
     if not len(chosen):
         return
@@ -59,42 +57,42 @@ def _suspects(runs: Sequence[RunAnswers], answers: Answers, confident: float) ->
     for index, name, text in zip(chosen.tolist(), ids, texts, strict=True):
         counts = int(answered[index]), int(wrong[index]), int(surely_wrong[index])
         (question, _), (answer, agreeing), (expected, _) = map(_commonest, text)
-        mean = rounded(confidence[index] / stating[index])
+        mean = rounded(confidence[index] / surely_wrong[index])
         benchmark = runs[0].name.benchmark
         yield Suspect(benchmark, name or "", *counts, mean, question, answer, agreeing, expected)
 
 
-def _wrong(run: RunAnswers) -> Flags:
+def _judged(run: RunAnswers) -> Flags:
     """A row that is only counted as wrong says nothing about the key."""
-    wrong: Flags = run.grade == WRONG
-    return wrong if run.presumed_wrong is None else wrong & ~run.presumed_wrong
+    graded = graded_rows(run)
+    return graded if run.presumed_wrong is None else graded & ~run.presumed_wrong
+
+
+def _wrong(run: RunAnswers) -> Flags:
+    """Nor does a question that the run declined."""
+    wrong: Flags = _judged(run) & (run.grade == WRONG)
+    return wrong if run.declined is None else wrong & ~run.declined
 
 
 def _locate(run: RunAnswers, keys: Keys) -> tuple[Integers, Integers]:
-    """The run's graded rows whose question is among the ascending `keys`, and where it is."""
+    """The run's judged rows whose question is among the ascending `keys`, and where it is."""
     place = np.searchsorted(keys[:-1], run.question)
-    found = (keys[place] == run.question) & graded_rows(run)
-    rows = np.flatnonzero(found if run.presumed_wrong is None else found & ~run.presumed_wrong)
+    rows = np.flatnonzero((keys[place] == run.question) & _judged(run))
     return rows, place[rows]
 
 
-def _votes(run: RunAnswers, keys: Keys, confident: float) -> NDArray[np.float64]:
-    """For each question, whether the run answered it, was wrong, was confidently wrong, and gave
-    a wrong answer with a confidence; then that confidence. Most of its attempts decide."""
+def _votes(run: RunAnswers, keys: Keys, confident: float) -> Floats:
+    """For each question: whether the run answered it, was wrong and was confidently wrong, as most
+    of its attempts were; and, if it was, how confident."""
     rows, place = _locate(run, keys)
-    confidence = run.confidence[rows]
-    wrong = (run.grade[rows] == WRONG) & ~np.isnan(confidence)
+    wrong, confidence = _wrong(run)[rows], run.confidence[rows]
+    sure = wrong & (confidence >= confident)
     attempts, misses, sure_misses, total = (
         np.bincount(place, weights, len(keys))
-        for weights in (
-            None,
-            wrong,
-            wrong & (confidence >= confident),
-            np.where(wrong, confidence, 0),
-        )
+        for weights in (None, wrong, sure, np.where(sure, confidence, 0))
     )
-    votes = attempts > 0, 2 * misses > attempts, 2 * sure_misses > attempts, misses > 0
-    return np.array([*votes, total / np.maximum(misses, 1)])
+    votes = attempts > 0, 2 * misses > attempts, 2 * sure_misses > attempts
+    return np.array([*votes, votes[2] * total / np.maximum(sure_misses, 1)])
 
 
 def _texts(runs: Sequence[RunAnswers], keys: Keys) -> Iterator[tuple[Counter[str], ...]]:
@@ -104,7 +102,7 @@ def _texts(runs: Sequence[RunAnswers], keys: Keys) -> Iterator[tuple[Counter[str
         if not run.texts:
             continue
         rows, place = _locate(run, keys)
-        wrong = (run.grade[rows] == WRONG) & ~np.isnan(run.confidence[rows])
+        wrong = _wrong(run)[rows]
         for part, column in run.texts.items():
             wanted = wrong if part == "answer" else slice(None)
             for index, text in set(zip(place[wanted].tolist(), column[rows[wanted]], strict=True)):

@@ -124,7 +124,7 @@ def suspects(found: Sequence[Suspect], label: str = "", longest: int | None = No
     columns = [
         Column("Id", kind="name"),
         Column("Confidently wrong", "The runs that were, of those that answered it."),
-        Column("Confidence", "The mean confidence in its wrong answers."),
+        Column("Confidence", "Their mean confidence."),
         *(Column(texts[part], kind="text") for part in parts),
     ]
     lines = [

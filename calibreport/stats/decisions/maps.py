@@ -13,7 +13,7 @@ import numpy as np
 from calibreport.stats.decisions.tally import Tally
 from calibreport.stats.isotonic import blocks
 from calibreport.stats.proportions import Z95
-from calibreport.stats.sample import Floats, Integers
+from calibreport.stats.sample import Floats, Integers, distinct
 
 PLACES = 6
 
@@ -43,7 +43,9 @@ class Design(NamedTuple):
 
     @classmethod
     def of(cls, tally: Tally) -> Self:
-        starts = tally.starts(_POINTS)
+        # The outermost groups stand alone, so that little of the map is extrapolated.
+        last = len(tally.rows) - 1
+        starts = distinct(np.concatenate([tally.starts(_POINTS), [min(1, last), last]]))
         points = tally.merged(starts)
         before, after = int(points.mean[0] > 0), int(points.mean[-1] < 1)
         stated = np.concatenate([[0.0] * before, points.mean, [1.0] * after])
