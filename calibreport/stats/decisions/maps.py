@@ -25,7 +25,9 @@ _MEAN = np.array([1, 0.25, 1.5])
 _DEVIATION = np.array([3, 0.3, 1])
 _WALK = np.array([0, 0.09, 0.25])
 # A fixed number, since a test for convergence could go either way on another processor.
-_NEWTON_STEPS = 3
+_NEWTON_STEPS = 4
+# Where a chance is near 0 or 1, a full step can overshoot without end.
+_LONGEST_STEP = 2
 
 
 class Design(NamedTuple):
@@ -78,7 +80,8 @@ class Design(NamedTuple):
             weight = expected * (1 - chance)
             pull = (weight * offset + right - expected) @ self.covariance
             system = identity + self.covariance * weight[:, None, :]
-            offset = np.linalg.solve(system, pull[:, :, None])[:, :, 0]
+            step = np.linalg.solve(system, pull[:, :, None])[:, :, 0] - offset
+            offset += np.minimum(np.maximum(step, -_LONGEST_STEP), _LONGEST_STEP)
             chance = 1 / (1 + np.exp(-self.mean - offset))
         margin = 10.0**-PLACES
         rising = np.round(_rising(chance, count + 0.5), PLACES)

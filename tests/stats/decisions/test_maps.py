@@ -31,8 +31,8 @@ def runs(draw):
     rng = np.random.default_rng(draw(st.integers(0, 2**32)))
     rows, shape = draw(st.sampled_from([30, 200, 20_000])), draw(st.sampled_from([0.02, 0.5, 5]))
     confidence = rng.beta(1, shape, rows).round(draw(st.sampled_from([0, 1, 2, 9])))
-    chances = [0, 1, 0.5, confidence, 1 - confidence, confidence > 0.9]
-    return confidence, rng.random(rows) < chances[draw(st.integers(0, 5))]
+    chances = [0, 1, 0.5, confidence, 1 - confidence, confidence > 0.9, np.sin(20 * confidence) > 0]
+    return confidence, rng.random(rows) < chances[draw(st.integers(0, 6))]
 
 
 @given(runs())
@@ -98,7 +98,7 @@ def test_more_steps_would_hardly_change_the_map(run):
         patch.setattr(maps, "_NEWTON_STEPS", 30)
         settled = fitted(*run)
     gaps = np.interp(run[0], usual.stated, usual.corrected - settled.corrected)
-    assert np.sqrt((gaps**2).mean()) < 0.01
+    assert np.sqrt((gaps**2).mean()) < 0.003
 
 
 def test_sorting_power_is_centred_on_auroc_and_covers_a_half_for_noise():
