@@ -6,8 +6,11 @@ branding:
 
 inputs:
   data:
-    description: The file or folder of graded results, relative to the repository.
+    description: The file or folder of graded results, relative to the workspace.
     default: data
+  base:
+    description: A file or folder of earlier results to compare with, in place of those in git.
+    default: ""
   fail-on-regression:
     description: Fail if calibration error or accuracy is clearly worse, or results have gone.
     default: "false"
@@ -57,14 +60,20 @@ runs:
       shell: bash
       env:
         PYTHON: ${{ steps.python.outputs.python-path }}
+        PYTHONSAFEPATH: "1"  # Or a venv.py in the checkout would be run.
+      # Python needs its own libraries, which setup-python adds only if it may change the whole job.
       run: |
+        export LD_LIBRARY_PATH="${PYTHON%/bin/*}/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}"
+        echo "libraries=$LD_LIBRARY_PATH" >> "$GITHUB_OUTPUT"
         "$PYTHON" -m venv "$RUNNER_TEMP/calibreport-venv"
         "$RUNNER_TEMP/calibreport-venv/bin/pip" install --quiet "${GITHUB_ACTION_PATH}[parquet]"
 
     - id: report
       shell: bash
       env:
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         INPUT_DATA: ${{ inputs.data }}
+        INPUT_BASE: ${{ inputs.base }}
         INPUT_FAIL_ON_REGRESSION: ${{ inputs.fail-on-regression }}
         INPUT_TOLERANCE: ${{ inputs.tolerance }}
         INPUT_MAX_CALIBRATION_ERROR: ${{ inputs.max-calibration-error }}
@@ -77,6 +86,7 @@ runs:
       if: inputs.comment == 'true' && steps.report.outputs.comment != ''
       shell: bash
       env:
+        LD_LIBRARY_PATH: ${{ steps.install.outputs.libraries }}
         INPUT_NAME: ${{ inputs.name }}
         INPUT_TOKEN: ${{ inputs.token }}
         COMMENT_FILE: ${{ steps.report.outputs.comment }}

@@ -1,6 +1,6 @@
 name: Calibration
 
-on: pull_request
+on: [pull_request, merge_group]
 
 permissions:
   contents: read

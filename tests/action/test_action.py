@@ -1,104 +1,110 @@
+"""The action's steps, each run as a runner would."""
+
+import os
+import subprocess
 from pathlib import Path
 
-import numpy as np
 import pytest
 import yaml
 
-from tests.simulated import stated
+from tests.action.results import BAD, GATE, GOOD, assert_caught
+
+STEPS = yaml.safe_load((Path(__file__).parents[2] / "action.yml").read_text())["runs"]["steps"]
 
 
-@pytest.fixture
-def commit_results(github, write_rows):
-    def commit(gap, folder="data"):
-        write_rows(f"origin/{folder}/m.jsonl", stated(gap).rows(np.random.default_rng(0), 600))
-        return github.commit()
-
-    return commit
-
-
-def test_one_comment_is_written_and_then_kept_up_to_date(github, commit_results):
+def test_one_comment_is_kept_up_to_date_and_a_gate_fails_after_it(whole):
     # Our comment will be on the second page, after someone's copy of its marker.
     quoted = {"body": "<!-- calibreport:calibreport -->\nmine", "user": {"type": "User"}}
-    github.comments.extend({"id": number, **quoted} for number in range(100))
-    base = commit_results(0.25)
+    whole.comments.extend({"id": number, **quoted} for number in range(100))
+    base = whole.commit({"data/m.jsonl": GOOD})
 
-    first = github.pull_request(base, commit_results(0.02))
-    assert first.status == 0, first.log
-    assert "results got better" in github.comments[100]["body"]
-    assert github.comments[100]["body"].endswith(first.summary)
+    first = whole.pull_request(base, whole.commit({"data/m.jsonl": BAD}), **GATE)
+    assert_caught(first)
+    assert whole.comments[100]["body"].endswith(first.summary)
     ((action, settings),) = first.used
     assert action == "actions/upload-artifact"
     assert Path(settings["path"], "index.html").is_file()
-    assert github.git("status", "--porcelain", cwd=github.checkout) == ""
+    assert whole.git("status", "--porcelain", cwd=whole.checkout) == ""
 
-    github.pull_request(base, commit_results(0.25))
-    assert len(github.comments) == 101
-    assert "no clear change" in github.comments[100]["body"].splitlines()[1]
-    assert github.comments[0]["body"].endswith("mine")
-
-
-def test_a_regression_fails_after_the_comment_and_the_upload(github, commit_results):
-    job = github.pull_request(commit_results(0), commit_results(0.25), fail_on_regression="true")
-    assert job.status == 3
-    assert "calibration error rose" in github.comments[0]["body"]
-    assert job.used
+    second = whole.pull_request(base, whole.commit({"data/m.jsonl": GOOD}), **GATE)
+    assert (second.status, len(whole.comments)) == (0, 101)
+    assert whole.comments[100]["body"].endswith(second.summary)
+    assert whole.comments[0]["body"].endswith("mine")
 
 
-def test_a_fork_gets_the_job_summary(github, commit_results):
-    job = github.pull_request(commit_results(0), commit_results(0.25), "other/evals", token="read")
-    assert (job.status, github.comments) == (0, [])
-    assert "::notice::" in job.log
-    assert "results got worse" in job.summary
-
-
-def test_a_base_with_no_data_lists_the_runs_as_added(github, commit_results):
-    job = github.pull_request(github.commit(), commit_results(0), fail_on_regression="true")
-    assert job.status == 0, job.log
-    assert "Added runs" in github.comments[0]["body"]
-
-
-def test_the_base_is_the_commit_that_the_merge_was_made_on(github, commit_results):
-    stale = commit_results(0)
-    github.git("checkout", "-q", "-b", "docs")
-    (github.origin / "README").write_text("Words only")
-    head = github.commit()
-    github.git("checkout", "-q", "main")
-    commit_results(0.25)
-    github.git("merge", "-q", "--no-ff", "-m", "Merge", "docs")
-    job = github.pull_request(stale, head, fail_on_regression="true")
-    assert job.status == 0
-    assert "no clear change" in job.summary
-
-
-def test_unreadable_results_fail_and_say_so_without_quoting_them(github, commit_results):
-    base = commit_results(0)
-    (github.origin / "data/m.jsonl").write_text('{"correct": "secret", "confidence": 90}\n')
-    job = github.pull_request(base, github.commit())
-    assert (job.status, job.used) == (2, [])
-    assert "could not be read" in github.comments[0]["body"]
-    assert "secret" not in github.comments[0]["body"]
-
-
-def test_a_push_publishes_and_inputs_never_run_as_shell(github, commit_results):
+def test_a_push_publishes_and_inputs_never_run_as_shell(whole):
     folder = "my $(touch ran) data"
-    commit_results(0.25, folder)
-    job = github.job({}, data=folder, pages="true", report_options="--title '$(touch ran)'")
+    whole.commit({f"{folder}/m.jsonl": BAD})
+    job = whole.job("push", {}, data=folder, pages="true", report_options="--title '$(touch ran)'")
     assert job.status == 0, job.log
     assert [name for name, _ in job.used][-1] == "actions/upload-pages-artifact"
-    assert "Findings" in job.summary
-    assert not github.comments
-    assert not (github.checkout / "ran").exists()
+    assert "30.0%" in job.summary
+    assert not whole.comments
+    assert not (whole.checkout / "ran").exists()
+
+
+def test_pull_request_target_runs_none_of_the_pull_requests_code(whole, tmp_path):
+    base = whole.commit({"data/m.jsonl": GOOD})
+    whole.git("checkout", "-q", "-b", "fork")
+    code = f"open({str(tmp_path / 'ran')!r}, 'w')"
+    modules = {f"{name}.py": code for name in ("calibreport", "json", "pickle", "numpy")}
+    head = whole.commit({"data/m.jsonl": BAD} | modules)
+    whole.git("checkout", "-q", "main")
+    job = whole.pull_request(base, head, "other/evals", "pull_request_target", data=".", **GATE)
+    assert_caught(job)
+    assert "accuracy fell" in whole.comments[0]["body"]
+    assert not (tmp_path / "ran").exists()
+    assert whole.git("status", "--porcelain", cwd=whole.checkout) == ""
+
+
+def refusal(status, message, *headers):
+    return {"refusals": [(status, {"message": message}, headers)]}
+
+
+@pytest.mark.parametrize(
+    ("case", "said"),
+    [
+        ({"token": "read"}, "needs the permission"),
+        ({"token": "read", "source": "other/evals"}, "::notice::A pull request from a fork"),
+        ({"token": "read", "source": "o/e", "on": "pull_request_target"}, "needs the permission"),
+        (refusal(403, "Forbidden", ("x-ratelimit-remaining", "0")), "rate limit"),
+        (refusal(403, "You have exceeded a secondary rate limit."), "rate limit"),
+        (refusal(429, "Slow down", ("retry-after", "3600")), "rate limit"),
+        (refusal(403, "Slow down", ("retry-after", "0")), None),
+        (refusal(403, "The issue is locked."), "did not take the comment (HTTP 403)"),
+    ],
+)
+def test_a_refused_comment_is_explained(whole, case, said):
+    inputs = dict(case)
+    whole.server.refusals += inputs.pop("refusals", [])
+    # A misspelt gate is the quickest way to a comment.
+    job = whole.pull_request(commit := whole.commit(), commit, fail_on_regression="ture", **inputs)
+    assert (job.status, "must be true or false" in job.summary) == (2, True)
+    assert len(whole.comments) == (0 if said else 1)
+    assert said in job.log if said else "::warning::" not in job.log
+
+
+def test_python_finds_its_libraries_in_every_step(tmp_path):
+    python = tmp_path / "x64/bin/python"
+    python.parent.mkdir(parents=True)
+    python.write_text(
+        '#!/bin/sh\necho "$LD_LIBRARY_PATH"\nmkdir -p "$3/bin"\nln -s /bin/echo "$3/bin/pip"'
+    )
+    python.chmod(0o755)
+    variables = {"PYTHON": python, "RUNNER_TEMP": tmp_path, "GITHUB_OUTPUT": tmp_path / "output"}
+    install, *later = [step for step in STEPS if "calibreport-venv" in step.get("run", "")]
+    said = subprocess.check_output(
+        ["bash", "-ec", install["run"]],
+        env=os.environ | variables | {"LD_LIBRARY_PATH": "/theirs"},
+        text=True,
+    )
+    assert said.splitlines()[0] == f"{tmp_path}/x64/lib:/theirs"
+    assert (tmp_path / "output").read_text() == f"libraries={tmp_path}/x64/lib:/theirs\n"
+    passed_on = {step["env"]["LD_LIBRARY_PATH"] for step in later}
+    assert passed_on == {"${{ steps.install.outputs.libraries }}"}
 
 
 def test_no_expression_is_written_into_a_script():
-    action = yaml.safe_load((Path(__file__).parents[2] / "action.yml").read_text())
-    scripts = [step["run"] for step in action["runs"]["steps"] if "run" in step]
+    scripts = [step["run"] for step in STEPS if "run" in step]
     assert scripts
     assert not any("${{" in script for script in scripts)
-
-
-def test_a_pull_request_that_mends_the_base_is_not_blocked(github, commit_results, write_rows):
-    write_rows("origin/data/m.jsonl", [{"correct": True, "confidence": 7}])
-    job = github.pull_request(github.commit(), commit_results(0), fail_on_regression="true")
-    assert job.status == 0
-    assert "base branch's results could not be read" in job.summary
