@@ -2,17 +2,14 @@
 
 import numpy as np
 import pytest
-from msgspec.structs import replace
 
 from calibreport.analysis.compare.losses import loss
 from calibreport.analysis.compare.pairs import full_contrast
-from calibreport.analysis.compare.regressions import regressions
-from calibreport.analysis.results import Names
+from calibreport.analysis.compare.regressions import clearly_worse
 from calibreport.answers import UNGRADED
-from tests.simulated import MODELS, answers_of, measured, report_of, stated
+from tests.simulated import MODELS, answers_of, report_of, stated
 
 CLAIMS = ("variant_changed", "clear_", "difficulty")
-LARGE_RUN = measured(np.full(100, 0.5), np.arange(100) % 2)
 
 
 def ten_runs(model, rng, rows, ids=True):
@@ -20,11 +17,14 @@ def ten_runs(model, rng, rows, ids=True):
 
 
 def regressed(base, head):
-    """What the regression gate finds, without the cost of measuring each run."""
-    sides = list(zip(base, head, strict=True))
-    runs = [[replace(LARGE_RUN, model=run.name.model)] * 2 for run in head]
-    worse = regressions(runs, [full_contrast(*pair) for pair in sides], 0, Names({}, None))
-    return [failure.model for failure in worse]
+    """The models that the regression gate's test finds worse, without measuring each run."""
+    contrasts = list(map(full_contrast, base, head))
+    worse = clearly_worse(contrasts, 0)
+    return [
+        run.name.model
+        for run, each in zip(head, contrasts, strict=True)
+        if worse & {*each.differences.items(), *each.whole.items()}
+    ]
 
 
 @pytest.mark.parametrize("name", ["calibrated", "overconfident", "always sure"])

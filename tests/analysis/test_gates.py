@@ -161,3 +161,13 @@ def test_a_tiny_run_passes_a_limit_only_with_its_whole_interval():
     tiny = run(np.ones(5), IDS[:5])
     assert "too few questions to show that accuracy is not below" in limits([tiny], 0.9)
     assert limits([tiny], 0.5) == ""
+
+
+def test_what_fails_the_gate_is_marked_as_a_clear_change():
+    revision = revised(run(RIGHT & (IDS >= 9)))
+    assert (revision.verdict, bool(revision.failures)) == ("worse", True)
+    assert (
+        not revise(gathered([run()]), gathered([run(RIGHT & (IDS >= 9))]), Gates())
+        .comparisons[0]
+        .has_changed
+    )

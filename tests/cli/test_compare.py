@@ -176,8 +176,8 @@ def test_replaced_questions_are_not_paired_away(compare):
     others = [{"model": "m", "id": n, "correct": False, "confidence": 0.99} for n in range(400)]
     assert compare(rows, rows[:600] + others, "--fail-on-regression").exit_code == 3
     shown = compare(rows, rows + others).stdout
-    assert "| m (whole run, 1,000 → 1,400 questions)" in shown
-    assert "| ↳ m (1,000 shared questions)" in shown
+    assert "| m (whole run, 1,000 → 1,400 questions)" in shown.replace("\N{NO-BREAK SPACE}", " ")
+    assert "| ↳ 1,000 shared questions" in shown
     assert "may come from other questions" in shown
 
 

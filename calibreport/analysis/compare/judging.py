@@ -27,14 +27,19 @@ def judge(
     contrasts: Sequence[Contrast],
     tested: Collection[Metric] = TESTED,
     target: float = DEFAULT_TARGET,
+    failed: Collection[tuple[str, Difference]] = (),
 ) -> list[Comparison]:
     """Mark the changes that stand out once Holm's correction has counted them all.
 
     Metrics that are not `tested` are counted apart, so that they weaken no verdict. Each tested
-    one that shows no change is told how many questions a change of `target` would need.
+    one that shows no change is told how many questions a change of `target` would need. What
+    has `failed` the gate's own test stands out in any case.
     """
     views = [view for each in contrasts for view in (each.differences, each.whole)]
-    changes = [{key: _change(found) for key, found in view.items()} for view in views]
+    changes = [
+        {key: _change(found, (key, found) in failed) for key, found in view.items()}
+        for view in views
+    ]
     families = defaultdict(list)
     for own, view in zip(changes, views, strict=True):
         for key in (key for key, found in view.items() if is_a_test(found)):
@@ -55,13 +60,14 @@ def judge(
     return comparisons
 
 
-def _change(found: Difference) -> Change:
+def _change(found: Difference, significant: bool) -> Change:
     return Change(
         before=rounded(found.before),
         after=rounded(found.after),
         change=rounded(found.after - found.before),
         interval=rounded_interval(found.interval),
         p_value=rounded(found.two_sided_p_value),
+        significant=significant,
     )
 
 

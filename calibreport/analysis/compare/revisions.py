@@ -1,6 +1,5 @@
 """What changed between two sets of results, such as a base branch's and a pull request's."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
 from typing import Literal
@@ -13,18 +12,16 @@ from calibreport.analysis.compare.judging import judge
 from calibreport.analysis.compare.losses import loss
 from calibreport.analysis.compare.options import CompareOptions
 from calibreport.analysis.compare.pairs import full_contrast
-from calibreport.analysis.compare.regressions import regressions
-from calibreport.analysis.findings.comparisons import power
+from calibreport.analysis.compare.regressions import clearly_worse, regressions
+from calibreport.analysis.findings.revisions import notes, signs_of, summary
 from calibreport.analysis.metrics import GATED, TESTED, Metric
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
-from calibreport.analysis.results import Comparison, Names, Report, Run
-from calibreport.analysis.wording import listing
+from calibreport.analysis.results import Comparison, Report, Run
 from calibreport.analysis.workload import for_each_run
 from calibreport.answers import Answers, RunAnswers
 from calibreport.parallel.workers import Workers
 from calibreport.read.sources.inputs import EMPTY
-from calibreport.text import counted
 
 Verdict = Literal[
     "worse", "better", "mixed", "changed", "unchanged", "incomplete", "nothing_to_compare"
@@ -52,8 +49,8 @@ class Revision(Struct, frozen=True):
 
     @property
     def verdict(self) -> Verdict:
-        signs = {sign for pair in self.comparisons for sign in _signs(pair, self.metrics)}
-        if -1 in signs or any(each.gate == "regression" for each in self.failures):
+        signs = {sign for pair in self.comparisons for sign in signs_of(pair, self.metrics)}
+        if -1 in signs:
             return "mixed" if 1 in signs else "worse"
         if self.losses or any(each.model is None for each in self.failures):
             return "incomplete"
@@ -86,14 +83,16 @@ def revise(
         if fault := loss(*sides, len(matches), gates.tolerance):
             gone.append(failure("lost_rows", run, names, fault))
     failures: list[Failure] = []
+    worse = clearly_worse(contrasts, gates.tolerance) if gates.fail_on_regression else set()
     if gates.fail_on_regression:
-        failures += [*regressions(pairs, contrasts, gates.tolerance, names), *gone]
-        failures += [file_failure(path, head) for path in head.hollow]
+        for pair, each in zip(pairs, contrasts, strict=True):
+            failures += regressions(pair, each, worse, gates.tolerance, names)
+        failures += [*gone, *(file_failure(path, head) for path in head.hollow)]
         if new:
             unread = _unread(base, head, options.allow_empty_base)
             failures += [file_failure(path, base, "The base's file") for path in unread]
     failures += limit_failures(after, gates)
-    comparisons = sorted(judge(pairs, contrasts, target=options.detect), key=_prominence)
+    comparisons = sorted(judge(pairs, contrasts, TESTED, options.detect, worse), key=_prominence)
     return Revision(
         head=after,
         gates=gates,
@@ -102,8 +101,8 @@ def revise(
         lost=tuple(old.values()),
         losses=tuple(gone),
         failures=tuple(dict.fromkeys(failures)),
-        findings=tuple(_summary(comparisons, len(new), len(old))),
-        notes=tuple(_notes(comparisons, names)),
+        findings=tuple(summary(comparisons, len(new), len(old))),
+        notes=tuple(notes(comparisons, names)),
     )
 
 
@@ -130,69 +129,8 @@ def _unread(base: Answers, head: Answers, allow_empty: bool) -> Iterator[str]:
             yield path
 
 
-def _summary(pairs: Sequence[Comparison], added: int, lost: int) -> Iterator[str]:
-    ways = Counter(_way(pair) for pair in pairs)
-    if not pairs:
-        yield "The base has no run with the same model, benchmark and variant."
-    elif len(ways) == 1:
-        yield f"{'The run' if len(pairs) == 1 else f'All {len(pairs):,} runs'} {_way(pairs[0])}."
-    else:
-        counts = [f"{count:,} {way}" for way, count in ways.items()]
-        yield f"Of {counted(len(pairs), 'run')}, {listing(counts, most=len(counts))}."
-    for count, fate in (added, "added"), (lost, "lost"):
-        if count:
-            yield f"{counted(count, 'run')} {'was' if count == 1 else 'were'} {fate}."
-
-
-def _way(pair: Comparison) -> str:
-    signs = _signs(pair)
-    if -1 in signs:
-        return "got better in part and worse in part" if 1 in signs else "got worse"
-    if signs:
-        return "got better" if 1 in signs else "moved, with no clear gain or loss"
-    is_same = not any(change.change for change in (*pair.changes.values(), *pair.whole.values()))
-    return "stayed the same" if pair.changes and is_same else "showed no clear change"
-
-
-def _notes(pairs: Sequence[Comparison], names: Names) -> Iterator[str]:
-    def who(some: Sequence[Comparison]) -> str:
-        runs = [pair.after for pair in some]
-        return listing([names.run(r.model, r.variant) + names.on(r.benchmark) for r in runs])
-
-    moved = [pair for pair in pairs if pair.has_changed]
-    if others := [pair for pair in moved if not any(map(pair.significant, TESTED))]:
-        yield (
-            f"The change in {who(others)} may come from other questions: on those that both "
-            "sides have, there is no clear change."
-        )
-    if unpaired := [pair for pair in moved if not pair.paired]:
-        yield (
-            f"The change in {who(unpaired)} may come from other questions: the two sides could "
-            "not be matched by question id."
-        )
-    if sentence := power([pair for pair in pairs if not pair.has_changed], GATED):
-        yield (
-            f"Where nothing clearly changed: {sentence[0].lower()}{sentence[1:]}"
-            if moved
-            else sentence
-        )
-
-
-def _signs(pair: Comparison, metrics: Sequence[Metric] = TESTED) -> set[int]:
-    """For each real change: 1 if for the better, −1 if for the worse, 0 if neither.
-
-    Easier questions are no gain, so only the comparison of like with like can show one.
-    """
-    return {
-        min(metric.direction * (1 if change.change > 0 else -1), best)
-        for changes, best in ((pair.changes, 1), (pair.whole, 0))
-        for metric in metrics
-        if (change := changes.get(metric.key)) and change.significant
-    }
-
-
 def _prominence(pair: Comparison) -> tuple[int, float]:
     changes = [view[m.key] for view in (pair.changes, pair.whole) for m in GATED if m.key in view]
-    signs = _signs(pair)
+    signs = signs_of(pair)
     tier = 0 if -1 in signs else 1 if signs else 2
     return tier, -max((abs(change.change) for change in changes), default=0)

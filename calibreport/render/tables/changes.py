@@ -41,13 +41,19 @@ def run_changes(title: str, pairs: Sequence[Comparison], names: Names) -> Table:
         for view in (pair, _whole(pair))
         for metric in others
     )
+    has_changed = any(pair.has_changed for pair in pairs)
 
-    def line(name: Cell, view: Comparison, spark: str) -> Line:
+    def line(name: Cell, view: Comparison, spark: str, neutral: bool = False) -> Line:
         also = [
-            f"{metric.noun} {_both(view, metric)}" for metric in others if view.significant(metric)
+            f"{metric.noun} {_change(view, metric).text}"
+            for metric in others
+            if view.significant(metric)
         ]
-        row = [name, *(_move(view, metric) for metric in GATED)]
-        return Line([*row, *[Cell(", ".join(also))] * has_others, Cell(spark)], view.after.model)
+        row = [name, *(_move(view, metric, neutral) for metric in GATED)]
+        return Line(
+            [*row, *[Cell(", ".join(also))] * has_others, *[Cell(spark)] * has_changed],
+            view.after.model,
+        )
 
     lines = []
     for pair in pairs:
@@ -57,15 +63,17 @@ def run_changes(title: str, pairs: Sequence[Comparison], names: Names) -> Table:
             sizes = " → ".join(
                 dict.fromkeys(f"{run.questions:,}" for run in (pair.before, pair.after))
             )
-            lines.append(line(Cell(name, f"whole run, {sizes} questions"), whole, spark))
-            lines.append(line(Cell(f"↳ {name}", f"{pair.questions:,} shared questions"), pair, ""))
+            lines.append(
+                line(Cell(name, f"whole run, {sizes} questions"), whole, spark, neutral=True)
+            )
+            lines.append(line(Cell(f"↳ {pair.questions:,} shared questions"), pair, ""))
         else:
             lines.append(line(Cell(name, _basis(pair)), whole, spark))
     columns = [
         Column("Run", kind="name"),
         *map(cells.column, GATED),
         *[Column("Also changed", kind="text")] * has_others,
-        Column("Confidences, 0 to 100%", "Histograms before and after.", "spark"),
+        *[Column("Confidences", "From 0 to 100%, before and after.", "spark")] * has_changed,
     ]
     return Table(title, columns, lines)
 
@@ -212,11 +220,12 @@ def _change(pair: Comparison, metric: Metric) -> Cell:
     return Cell(text, span, change.change, _TONES[gain(pair, metric)], strong=change.significant)
 
 
-def _move(pair: Comparison, metric: Metric) -> Cell:
-    """Both values, and the change's interval: in words, if it is clear."""
+def _move(pair: Comparison, metric: Metric, neutral: bool) -> Cell:
+    """Both values, and the change's interval: in words if it is clear, `neutral` ones if asked."""
     cell, change = _change(pair, metric), pair.changes.get(metric.key)
     detail = cell.detail if change and any(change.interval) else ""
     if change and (way := gain(pair, metric)):
         low, high = sorted(map(abs, change.interval))
-        detail = f"{'better' if way > 0 else 'worse'} by {metric.span((low, high))}"
+        word = ("down", "up")[change.change > 0] if neutral else ("worse", "better")[way > 0]
+        detail = f"{word} by {metric.span((low, high))}"
     return cell._replace(text=_both(pair, metric), detail=detail)

@@ -1,0 +1,71 @@
+"""What changed from a base to a head, in sentences."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from calibreport.analysis.findings.comparisons import power
+from calibreport.analysis.metrics import GATED, TESTED, Metric
+from calibreport.analysis.results import Comparison, Names
+from calibreport.analysis.wording import listing
+from calibreport.text import counted
+
+
+def signs_of(pair: Comparison, metrics: Sequence[Metric] = TESTED) -> set[int]:
+    """For each real change: 1 if for the better, −1 if for the worse, 0 if neither.
+
+    Easier questions are no gain, so only the comparison of like with like can show one.
+    """
+    return {
+        min(metric.direction * (1 if change.change > 0 else -1), best)
+        for changes, best in ((pair.changes, 1), (pair.whole, 0))
+        for metric in metrics
+        if (change := changes.get(metric.key)) and change.significant
+    }
+
+
+def summary(pairs: Sequence[Comparison], added: int, lost: int) -> Iterator[str]:
+    ways = Counter(_way(pair) for pair in pairs)
+    if not pairs:
+        yield "The base has no run with the same model, benchmark and variant."
+    elif len(ways) == 1:
+        yield f"{'The run' if len(pairs) == 1 else f'All {len(pairs):,} runs'} {_way(pairs[0])}."
+    else:
+        counts = [f"{count:,} {way}" for way, count in ways.items()]
+        yield f"Of {counted(len(pairs), 'run')}, {listing(counts, most=len(counts))}."
+    for count, fate in (added, "added"), (lost, "lost"):
+        if count:
+            yield f"{counted(count, 'run')} {'was' if count == 1 else 'were'} {fate}."
+
+
+def _way(pair: Comparison) -> str:
+    signs = signs_of(pair)
+    if -1 in signs:
+        return "got better in part and worse in part" if 1 in signs else "got worse"
+    if signs:
+        return "got better" if 1 in signs else "moved, with no clear gain or loss"
+    is_same = not any(change.change for change in (*pair.changes.values(), *pair.whole.values()))
+    return "stayed the same" if pair.changes and is_same else "showed no clear change"
+
+
+def notes(pairs: Sequence[Comparison], names: Names) -> Iterator[str]:
+    def who(some: Sequence[Comparison]) -> str:
+        runs = [pair.after for pair in some]
+        return listing([names.run(r.model, r.variant) + names.on(r.benchmark) for r in runs])
+
+    moved = [pair for pair in pairs if pair.has_changed]
+    if others := [pair for pair in moved if not any(map(pair.significant, TESTED))]:
+        yield (
+            f"The change in {who(others)} may come from other questions: on those that both "
+            "sides have, there is no clear change."
+        )
+    if unpaired := [pair for pair in moved if not pair.paired]:
+        yield (
+            f"The change in {who(unpaired)} may come from other questions: the two sides could "
+            "not be matched by question id."
+        )
+    if sentence := power([pair for pair in pairs if not pair.has_changed], GATED):
+        yield (
+            f"Where nothing clearly changed: {sentence[0].lower()}{sentence[1:]}"
+            if moved
+            else sentence
+        )
