@@ -10,8 +10,8 @@ from calibreport.analysis.compare.revisions import revise
 from tests.simulated import MODELS, Model, coverage, gathered, repeated, separations, stated
 
 SIZES = (100, 600, 2500, 10_000)
-RIVALS = (1, 9)
-RUNS, COMPARISONS = 1000, 400
+RIVALS = (1, 9, 29)
+RUNS, COMPARISONS = 2000, 400
 
 
 def intervals_and_ranks(rng: np.random.Generator) -> None:
@@ -22,12 +22,9 @@ def intervals_and_ranks(rng: np.random.Generator) -> None:
         for key, truth in model.truths().items():
             for rows, own in runs.items():
                 covered[key].append((coverage([m.run for m in own], key, truth), name, rows))
-            for mine, theirs, rivals in product(SIZES, SIZES, RIVALS):
-                boards = (
-                    [runs[mine][n], *(runs[theirs][n - k] for k in range(1, rivals + 1))]
-                    for n in range(RUNS)
-                )
-                rate = separations(boards, key), name, mine, theirs, rivals
+            for mine, theirs, rivals in product(SIZES[::3], SIZES, RIVALS):
+                one, other = runs[mine][: RUNS // 2], runs[theirs][RUNS // 2 :]
+                rate = separations(one, other, key, rivals), name, mine, theirs, rivals
                 (equal if mine == theirs else unequal)[key].append(rate)
     print("| Metric | Coverage | Told apart, equal sizes | Told apart, unequal sizes |")
     for key in covered:

@@ -8,8 +8,8 @@ from calibreport.analysis.measuring import measure, measure_to_rank
 from calibreport.analysis.metrics import COMPARABLE
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
-from calibreport.analysis.standings import Standings
 from calibreport.answers import Answers, RunAnswers, RunName
+from calibreport.stats.ranks import Contest
 
 STATED = np.array([0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95, 1.0])
 USUAL = np.array([3, 6, 7, 12, 18, 12, 20, 14, 8]) / 100
@@ -134,10 +134,9 @@ def coverage(runs, key, truth):
     return np.mean([low - 1e-6 <= truth <= high + 1e-6 for low, high in ends])
 
 
-def separations(boards, key):
-    """The share of leaderboards whose first run is told apart from any other."""
-    told_apart = []
-    for board in boards:
-        standings = Standings({m.name: [m.entries[key]] for m in board if key in m.entries})
-        told_apart.append(standings.ranks(board[0]) and standings.row(board[0]).any())
-    return np.mean(told_apart)
+def separations(mine, theirs, key, rivals):
+    """The chance that one of `mine` is told apart from any of so many `rivals` from `theirs`."""
+    first, second = ([[m.entries[key]] for m in own if key in m.entries] for own in (mine, theirs))
+    contest = Contest(first + second, rivals)
+    from_one = np.array([(contest[n][len(first) :] != 0).mean() for n in range(len(first))])
+    return np.mean(1 - (1 - from_one) ** rivals)

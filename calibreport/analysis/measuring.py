@@ -97,7 +97,9 @@ def measurements(answers: RunAnswers, bins: int = ReportOptions.bins) -> dict[st
 
 def _entry(m: Measurement, metric: Metric) -> Entry:
     value, draws, questions = m.known(metric), m.draws(metric), m.sample.questions
-    bias = noise_in_square(value, draws) if metric.inflated else 0.0
+    bias = 0.0
+    if metric.floor:  # The floor is only the mean of what noise gives, so more is allowed.
+        bias = max(noise_in_square(value, draws), 2 * m.once(metric.floor) ** 2)
     loss = metric.as_loss * rounded(value)
     return Entry(loss, metric.as_loss * draws, questions, bias, metric.leverage(m) / questions)
 

@@ -71,7 +71,7 @@ class Standings:
 
     @cached_property
     def _verdicts(self) -> Contest:
-        return Contest(list(self.entries.values()))
+        return Contest(list(self.entries.values()), rivals=len(self.entries) - 1)
 
     @cached_property
     def _losses(self) -> list[float]:

@@ -45,3 +45,14 @@ def of_gap(
     high = max(high - bias, farthest**2, estimate**2)
     # A root would magnify what is left of a cancelled sum into digits that vary by processor.
     return min(math.sqrt(low), estimate) if low > 1e-12 else 0.0, math.sqrt(min(high, 1))
+
+
+def of_loss(
+    estimate: float, draws: Floats, sample: Sample, leverage: float, most: float
+) -> Interval:
+    """For a loss from 0 to `most`, with room for two answers of a kind that the sample may lack.
+    Each would move it by `leverage` over the number of questions."""
+    low, high = around(estimate, draws)
+    slack = 2 * leverage / sample.questions
+    few_right = sample.accuracy * sample.questions < FEW_ANSWERS
+    return max(low - slack * few_right, 0), min(high + slack, most)

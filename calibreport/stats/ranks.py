@@ -11,6 +11,8 @@ from calibreport.stats.sample import Floats
 
 # Under the 5% promised, since the test is approximate.
 FALSE_SEPARATIONS = 0.02
+# A variance from 600 draws over 256 groups is about as sure as one from this many values.
+_FREEDOM = 150
 _AT_ONCE = 64
 
 
@@ -28,9 +30,12 @@ class Entry(NamedTuple):
 
 
 class Contest:
-    """Entrants that each have an entry on the same benchmarks, judged by their mean."""
+    """Entrants that each have an entry on the same benchmarks, judged by their mean.
 
-    def __init__(self, entrants: Sequence[Sequence[Entry]]) -> None:
+    The tests are corrected for an entrant's number of `rivals`.
+    """
+
+    def __init__(self, entrants: Sequence[Sequence[Entry]], rivals: int) -> None:
         self._loss, self._questions, self._bias, step = np.array(
             [[(e.loss, e.questions, e.bias, e.step) for e in own] for own in entrants]
         ).transpose(2, 0, 1)
@@ -40,7 +45,8 @@ class Contest:
         self._draws = draws / np.sqrt(draws.shape[1])
         # Draws cannot show wrong answers that were never seen, so allow for two more.
         self._variance = (self._draws**2).sum(axis=1) + ((2 * step / benchmarks) ** 2).sum(axis=1)
-        self._z = NormalDist().inv_cdf(1 - FALSE_SEPARATIONS / max(len(entrants) - 1, 1) / 2)
+        z = NormalDist().inv_cdf(1 - FALSE_SEPARATIONS / max(rivals, 1) / 2)
+        self._z = z + (z**3 + z) / (4 * _FREEDOM)  # Student's quantile, to first order.
         self._blocks: dict[int, NDArray[np.int8]] = {}
 
     def __getitem__(self, entrant: int) -> NDArray[np.int8]:

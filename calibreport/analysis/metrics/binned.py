@@ -3,15 +3,8 @@
 import numpy as np
 
 from calibreport.analysis.metrics.definition import Measurement, Metric
-from calibreport.stats import calibration, intervals
-from calibreport.stats.bins import Bins
-from calibreport.stats.sample import Interval
+from calibreport.stats import calibration
 from calibreport.stats.smooth import smooth_ece
-
-
-def _interval(m: Measurement, metric: Metric, bins: Bins) -> Interval:
-    floor = calibration.ece_noise_floor(m.sample, bins, m.independent_rows)
-    return intervals.of_gap(m.known(metric), m.draws(metric), m.sample, m.plausible_accuracy, floor)
 
 
 def _worst_bin(m: Measurement) -> tuple[float, int]:
@@ -30,8 +23,7 @@ ECE = Metric(
     direction=-1,
     estimate=lambda m: calibration.ece(m.sample, m.equal_width),
     draws=lambda m: calibration.drawn_ece(m.resampled, m.equal_width),
-    interval=lambda m, metric: _interval(m, metric, m.equal_width),
-    inflated=True,
+    floor=lambda m: calibration.ece_noise_floor(m.sample, m.equal_width, m.independent_rows),
 )
 ADAPTIVE_ECE = Metric(
     "adaptive_ece",
@@ -41,8 +33,7 @@ ADAPTIVE_ECE = Metric(
     direction=-1,
     estimate=lambda m: calibration.ece(m.sample, m.equal_count),
     draws=lambda m: calibration.drawn_ece(m.resampled, m.equal_count),
-    interval=lambda m, metric: _interval(m, metric, m.equal_count),
-    inflated=True,
+    floor=lambda m: calibration.ece_noise_floor(m.sample, m.equal_count, m.independent_rows),
 )
 SMOOTH_ECE = Metric(
     "smooth_ece",

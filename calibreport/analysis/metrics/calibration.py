@@ -3,13 +3,12 @@
 from calibreport.analysis.metrics.definition import Measurement, Metric
 from calibreport.stats import calibration, intervals
 from calibreport.stats.bins import equal_count_edges
-from calibreport.stats.sample import Interval
 
 
-def _error_interval(m: Measurement, metric: Metric) -> Interval:
-    # Draws cannot show the noise in bins of one or two rows.
-    floor = m.known(NOISE_FLOOR) if m.sample.questions < intervals.FEW_ANSWERS else 0
-    return intervals.of_gap(m.known(metric), m.draws(metric), m.sample, m.plausible_accuracy, floor)
+def _unseen_noise(m: Measurement) -> float:
+    """Draws cannot show the noise in bins of one or two rows, or of outcomes hardly seen."""
+    is_sparse = m.sample.questions < intervals.FEW_ANSWERS or m.sample.rarer_outcomes < 2.5
+    return m.known(NOISE_FLOOR) if is_sparse else 0.0
 
 
 CALIBRATION_ERROR = Metric(
@@ -21,8 +20,7 @@ CALIBRATION_ERROR = Metric(
     direction=-1,
     estimate=lambda m: calibration.calibration_error(m.sample, m.headline_bins),
     draws=lambda m: calibration.drawn_calibration_error(m.resampled, m.headline_bins),
-    interval=_error_interval,
-    inflated=True,
+    floor=_unseen_noise,
     shown="leaderboard",
     tested=True,
     gated=True,

@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeVar
 from calibreport.answers import RunAnswers
 from calibreport.stats.bins import Bins
 from calibreport.stats.calibration import bins_of, independent_rows
-from calibreport.stats.intervals import FEW_ANSWERS, around
+from calibreport.stats.intervals import around, of_gap
 from calibreport.stats.proportions import accuracy_interval
 from calibreport.stats.resample import Resampled, deal
 from calibreport.stats.sample import Floats, Interval, Sample
@@ -36,8 +36,8 @@ class Metric:
     rows: Literal["scored", "graded"] = "scored"
     sliced: bool = True
     """Whether slices get it too, which takes time."""
-    inflated: bool = False
-    """Noise only ever adds to it, so a smaller run scores higher by chance."""
+    floor: Callable[["Measurement"], float] | None = None
+    """For a mean gap, which noise only adds to: how much noise to allow that draws may miss."""
     leverage: Callable[["Measurement"], float] = lambda _: 1
     """About the most that one answer can move it, times the number of questions."""
     note: tuple[str, str] | None = None
@@ -135,12 +135,8 @@ class Measurement:
         """Of a metric that has one, and a value."""
         if metric.interval:
             return metric.interval(self, metric)
-        return around(self.known(metric), self.draws(metric))
-
-    def interval_with_slack(self, metric: Metric, most: float) -> Interval:
-        """For a loss from 0 to `most`: the percentiles, with room for two answers of a kind
-        that the sample may lack."""
-        low, high = around(self.known(metric), self.draws(metric))
-        slack = 2 * metric.leverage(self) / self.sample.questions
-        few_right = self.sample.accuracy * self.sample.questions < FEW_ANSWERS
-        return max(low - slack * few_right, 0), min(high + slack, most)
+        estimate, draws = self.known(metric), self.draws(metric)
+        if metric.floor:
+            floor = self.once(metric.floor)
+            return of_gap(estimate, draws, self.sample, self.plausible_accuracy, floor)
+        return around(estimate, draws)

@@ -2,6 +2,7 @@
 
 from calibreport.analysis.metrics.definition import Measurement, Metric
 from calibreport.stats import scores
+from calibreport.stats.intervals import of_loss
 from calibreport.stats.sample import Floats
 
 
@@ -19,7 +20,7 @@ AUROC = Metric(
     estimate=lambda m: scores.auroc(m.sample),
     draws=lambda m: scores.drawn_auroc(m.resampled),
     interval=lambda m, metric: scores.auroc_interval(m.known(metric), m.draws(metric), m.sample),
-    leverage=lambda m: m.sample.questions / m.sample.rarer_outcomes / 4,
+    leverage=lambda m: m.sample.questions / m.sample.rarer_outcomes / 2,
     shown="leaderboard",
     tested=True,
 )
@@ -32,7 +33,8 @@ AURC = Metric(
     direction=-1,
     estimate=lambda m: m.once(_risk_coverage)[0],
     draws=lambda m: m.resampled.mean(lambda *_: m.once(_risk_coverage)[1]),
-    interval=lambda m, metric: m.interval_with_slack(metric, most=1),
+    interval=lambda m, metric: of_loss(m.known(metric), m.draws(metric), m.sample, 1, most=1),
+    leverage=lambda _: 1.5,  # The most confident answers count for more than the rest.
 )
 AUPRC = Metric(
     "auprc",

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from calibreport.analysis.metrics.definition import Measurement, Metric
-from calibreport.stats.intervals import FEW_ANSWERS, around
+from calibreport.stats.intervals import FEW_ANSWERS, around, of_loss
 from calibreport.stats.isotonic import blocks
 from calibreport.stats.sample import Floats, Interval
 
@@ -93,7 +93,9 @@ LOG_LOSS = Metric(
     direction=-1,
     estimate=lambda m: m.sample.mean(_surprise),
     draws=lambda m: m.resampled.mean(_surprise),
-    interval=lambda m, metric: m.interval_with_slack(metric, most=-math.log(_CLIP)),
+    interval=lambda m, metric: of_loss(
+        m.known(metric), m.draws(metric), m.sample, metric.leverage(m), most=-math.log(_CLIP)
+    ),
     leverage=lambda m: -math.log(max(min(m.sample.levels[0], 1 - m.sample.levels[-1]), _CLIP)),
     note=("log_loss_clipped", "{:,} clipped"),
 )
