@@ -11,7 +11,7 @@ from tests.simulated import MODELS, Model, coverage, gathered, repeated, separat
 
 SIZES = (100, 600, 2500, 10_000)
 RIVALS = (1, 9, 29)
-RUNS, COMPARISONS = 2000, 400
+RUNS, JUDGED, COMPARISONS = 2000, 320, 400
 
 
 def intervals_and_ranks(rng: np.random.Generator) -> None:
@@ -22,8 +22,8 @@ def intervals_and_ranks(rng: np.random.Generator) -> None:
         for key, truth in model.truths().items():
             for rows, own in runs.items():
                 covered[key].append((coverage([m.run for m in own], key, truth), name, rows))
-            for mine, theirs, rivals in product(SIZES[::3], SIZES, RIVALS):
-                one, other = runs[mine][: RUNS // 2], runs[theirs][RUNS // 2 :]
+            for mine, theirs, rivals in product(SIZES, SIZES, RIVALS):
+                one, other = runs[mine][:JUDGED], runs[theirs][JUDGED:]
                 rate = separations(one, other, key, rivals), name, mine, theirs, rivals
                 (equal if mine == theirs else unequal)[key].append(rate)
     print("| Metric | Coverage | Told apart, equal sizes | Told apart, unequal sizes |")

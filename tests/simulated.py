@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibreport.analysis.measuring import measure, measure_to_rank
-from calibreport.analysis.metrics import COMPARABLE
+from calibreport.analysis.measuring import measure, measure_to_rank, measurements
+from calibreport.analysis.metrics import COMPARABLE, METRICS
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
 from calibreport.answers import Answers, RunAnswers, RunName
@@ -114,6 +114,11 @@ def measured(confidence, correct, question=None, **options):
     return measure(answers_of(confidence, correct, question), ReportOptions(**options))
 
 
+def measurement(confidence, correct, question=None):
+    """Quicker than `measured`, since only what is asked for is worked out."""
+    return measurements(answers_of(confidence, correct, question))["scored"]
+
+
 def gathered(runs):
     return Answers(tuple(runs), ())
 
@@ -130,7 +135,8 @@ def repeated(model, rng, rows, times):
 
 
 def coverage(runs, key, truth):
-    ends = [interval for run in runs if (interval := getattr(run, f"{key}_interval"))]
+    """Of runs, or of measurements."""
+    ends = [run.interval(METRICS[key]) for run in runs if run.value(METRICS[key]) is not None]
     return np.mean([low - 1e-6 <= truth <= high + 1e-6 for low, high in ends])
 
 

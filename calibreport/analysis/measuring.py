@@ -61,8 +61,7 @@ def measure_to_rank(answers: RunAnswers, options: ReportOptions) -> Measured:
     figures = _figures(answers, found)
     if "scored" in found:
         figures |= _curves(found["scored"], figures["graded"], options)
-        sample = found["scored"].sample
-        figures |= run_decisions(answers, sample, figures["questions"], options.risk)
+        figures |= run_decisions(answers, found["scored"], figures["questions"], options.risk)
     run = Run(
         **answers.name._asdict(),
         **figures,

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from calibreport.analysis.decisions.results import ConfidenceMap, Decisions, Guarantee
 from calibreport.analysis.metrics import TESTED, Metric
+from calibreport.analysis.metrics.definition import ENOUGH_QUESTIONS as ENOUGH_QUESTIONS
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.standings import Standings
 from calibreport.analysis.trends.results import Trend
@@ -20,8 +21,6 @@ from calibreport.answers import UNNAMED_BENCHMARK, Answers, Example, ModelFacts,
 from calibreport.stats.calibration import VersusRandom
 from calibreport.stats.sample import Interval
 
-ENOUGH_QUESTIONS = 30
-"""With fewer scored questions, a run gets no rank and no verdict."""
 # A mean of short decimals often lies just halfway, where its last digits would tip the rounding.
 _HALF = 0.5 + math.pi * 1e-5
 
@@ -137,9 +136,6 @@ class Run(Figures, frozen=True, kw_only=True):
     worst_rank: int | None = None
     histogram: tuple[float, ...] = (0.0,) * 10
     """The share of scored rows in each tenth of confidence, whatever the curve's bins."""
-    recalibrated_error: float | None = None
-    recalibrated_brier: float | None = None
-    """After correction by a map, on held-out questions."""
     map: ConfidenceMap | None = None
     guarantees: tuple[Guarantee, ...] = ()
     curve: tuple[Bin, ...] = ()

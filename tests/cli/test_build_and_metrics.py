@@ -193,3 +193,42 @@ def test_an_older_processor_gives_the_same_bytes(write_rows):
     )
     assert one.returncode == 0
     assert one.stdout.splitlines() == other.stdout.splitlines()
+
+
+@pytest.mark.parametrize("form", ["table", "markdown", "latex", "csv", "json"])
+@pytest.mark.parametrize("sliced", [(), ("--by", "part")])
+def test_columns_choose_the_metrics_in_every_format(cli, results, form, sliced):
+    chosen = "--columns", "log-loss, MCE", "--columns", "brier"
+    printed = cli("metrics", results, "--format", form, *chosen, *sliced).stdout
+    runs = json.dumps(json.loads(printed)["runs"]) if form == "json" else printed
+    assert re.search(r"0\.984.*(30\.0|0\.3).*0\.33", runs)
+    assert "auroc" not in runs.lower()
+    assert bool(re.search(r"\b(bin of |mce_rows.*?)20\b", runs, re.DOTALL)) == bool(sliced)
+
+
+@pytest.mark.parametrize(
+    ("option", "value", "message"),
+    [
+        ("--columns", "ece,briar", "Did you mean 'brier'"),
+        ("--rank-by", "mce", "must be one of calibration_error, accuracy"),
+        ("--bins", "0", "1<=x<=1000"),
+    ],
+)
+def test_a_mistaken_choice_is_explained(cli, results, option, value, message):
+    result = cli("metrics", results, option, value)
+    assert result.exit_code == 2
+    assert message in result.stderr
+
+
+def test_figures_for_declining_are_shown_only_where_a_run_declined(cli, results, write_rows):
+    rows = [{"grade": grade} for grade in ("CORRECT", "INCORRECT", "NOT_ATTEMPTED")]
+    assert re.search(
+        r"F-score\n.* 40.0%", cli("metrics", write_rows("q.jsonl", rows), "--all").stdout
+    )
+    assert "F-score" not in cli("metrics", results, "--all").stdout
+
+
+def test_wide_characters_keep_the_columns_in_line(cli, write_rows):
+    paths = (write_rows(f"{name}.jsonl", ROWS) for name in ("模型", "abcd"))
+    latin, chinese = cli("metrics", *paths).stdout.splitlines()[2:4]
+    assert chinese.replace("模型", "abcd") == latin

@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 
 from calibreport.analysis.decisions.results import ConfidenceMap, Guarantee
-from calibreport.analysis.results import ENOUGH_QUESTIONS, rounded
+from calibreport.analysis.metrics.definition import Measurement
+from calibreport.analysis.metrics.recalibration import coarse_tally, fitted
+from calibreport.analysis.results import rounded
 from calibreport.analysis.selection import graded_rows
 from calibreport.answers import RIGHT, RunAnswers
-from calibreport.stats.decisions.held_out import recalibrate
+from calibreport.stats.decisions.held_out import Recalibration
 from calibreport.stats.decisions.maps import sorting_power
 from calibreport.stats.decisions.tally import Tally, one_attempt_each
 from calibreport.stats.decisions.thresholds import DOUBT, Candidates, growth_needed, loosest_safe
@@ -22,17 +24,18 @@ _LEAST_SKILL = 0.01
 
 
 def run_decisions(
-    answers: RunAnswers, sample: Sample, questions: int, risks: Sequence[float]
+    answers: RunAnswers, scored: Measurement, questions: int, risks: Sequence[float]
 ) -> dict[str, Any]:
     """The fields of `Run` that decisions rest on.
 
-    `sample` holds the run's scored rows, and `questions` counts those of all its rows.
+    `scored` measures the run's scored rows, and `questions` counts those of all its rows.
     """
-    tally = Tally.of_sample(sample).coarsened()
+    tally = scored.once(coarse_tally)
     repeats = questions < len(answers.grade)
     prover = Prover(answers, independent(answers).coarsened() if repeats else tally, repeats)
     found: dict[str, Any] = {"guarantees": tuple(map(prover.guarantee, risks))}
-    return found | _recalibration(sample, tally) if sample.questions >= ENOUGH_QUESTIONS else found
+    fit = scored.once(fitted)
+    return found | {"map": _map(scored.sample, tally, fit)} if fit else found
 
 
 def independent(answers: RunAnswers) -> Tally:
@@ -84,21 +87,16 @@ def _two_digits(number: float) -> int:
     return math.ceil(round(number / step, 6)) * step
 
 
-def _recalibration(sample: Sample, tally: Tally) -> dict[str, Any]:
-    fit = recalibrate(sample, tally)
+def _map(sample: Sample, tally: Tally, fit: Recalibration) -> ConfidenceMap:
     accuracy, power = sample.accuracy, sorting_power(tally, sample.questions)
     # A few low confidences that are all wrong leave AUROC near a half, and yet a map gains by them.
     gains = fit.brier < (1 - _LEAST_SKILL) * accuracy * (1 - accuracy)
     at_best = 1.0 if power is None or (gains and len(tally.rows) > 1) else power[1]
     typical = tally.mean[np.searchsorted(np.cumsum(tally.rows), sample.rows / 2)]
-    return {
-        "map": ConfidenceMap(
-            tuple(fit.stated.tolist()),
-            tuple(fit.corrected.tolist()),
-            float(typical),
-            tells_nothing=at_best < _WEAK_AUROC,
-            backwards=at_best < _BACKWARD_AUROC,
-        ),
-        "recalibrated_error": rounded(fit.error),
-        "recalibrated_brier": rounded(fit.brier),
-    }
+    return ConfidenceMap(
+        tuple(fit.stated.tolist()),
+        tuple(fit.corrected.tolist()),
+        float(typical),
+        tells_nothing=at_best < _WEAK_AUROC,
+        backwards=at_best < _BACKWARD_AUROC,
+    )

@@ -10,6 +10,7 @@ from calibreport.analysis.metrics import (
     declining,
     discrimination,
     hle,
+    recalibration,
     scores,
 )
 from calibreport.analysis.metrics.answering import ACCURACY, MEAN_CONFIDENCE, OVERCONFIDENCE
@@ -39,6 +40,7 @@ _MODULES = {
     "Proper scores": scores,
     "Right from wrong": discrimination,
     "Declining": declining,
+    "Recalibration": recalibration,
     "The HLE script": hle,
 }
 FAMILIES = {

@@ -14,6 +14,8 @@ from calibreport.stats.resample import Resampled, deal
 from calibreport.stats.sample import Floats, Interval, Sample
 
 ABSENT = "–"
+ENOUGH_QUESTIONS = 30
+"""With fewer scored questions, a run gets no rank and no verdict."""
 
 T = TypeVar("T")
 
@@ -53,6 +55,11 @@ class Metric:
         """The label as it stands inside a sentence."""
         is_name = not self.label[1].islower() or self.label.startswith("Brier")
         return self.label if is_name else self.label[0].lower() + self.label[1:]
+
+    @property
+    def inflated(self) -> bool:
+        """Whether a smaller run scores higher by chance alone."""
+        return self.floor is not None
 
     @property
     def as_loss(self) -> int:

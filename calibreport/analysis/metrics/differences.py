@@ -46,7 +46,7 @@ def differences(
         if pooled:
             from_size_alone = pooled[1].draws(metric) - pooled[0].draws(metric)
             variance = variance if paired else max(variance, from_size_alone.var())
-            expected = float(from_size_alone.mean()) if metric.floor else 0.0
+            expected = float(from_size_alone.mean()) if metric.inflated else 0.0
         # As in a score test: a few questions that all moved alike have no spread, yet prove little.
         deviation = math.sqrt(variance + (end - start) ** 2 / questions)
         found[metric.key] = Difference(start, end, deviation, expected)

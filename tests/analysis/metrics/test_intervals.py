@@ -3,15 +3,16 @@
 import numpy as np
 import pytest
 
+from calibreport.analysis.metrics import COMPARABLE, METRICS
 from calibreport.analysis.metrics.differences import differences
 from calibreport.stats.change import Rows
-from tests.simulated import MODELS, coverage, measured, stated
+from tests.simulated import MODELS, coverage, measured, measurement, stated
 
-INTERVALS = ["accuracy", "mean_confidence", "calibration_error", "brier", "auroc", "overconfidence"]
+INTERVALS = [metric.key for metric in COMPARABLE]
 
 
 def width(run, key):
-    low, high = getattr(run, f"{key}_interval")
+    low, high = run.interval(METRICS[key])
     return high - low
 
 
@@ -19,16 +20,16 @@ def width(run, key):
 @pytest.mark.parametrize("name", MODELS)
 def test_intervals_cover_the_truth(name, rows):
     model, rng = MODELS[name], np.random.default_rng(rows)
-    runs = [measured(*model.draw(rng, rows)) for _ in range(200)]
+    runs = [measurement(*model.draw(rng, rows)) for _ in range(200)]
     for key, truth in model.truths().items():
         assert coverage(runs, key, truth) >= 0.9, key
 
 
 def test_the_interval_is_no_wider_than_it_needs_to_be():
     rng = np.random.default_rng(0)
-    runs = [measured(*stated(0.2).draw(rng, 2500)) for _ in range(200)]
+    runs = [measurement(*stated(0.2).draw(rng, 2500)) for _ in range(200)]
     for key in INTERVALS:
-        needed = 2 * 1.96 * np.std([getattr(run, key) for run in runs])
+        needed = 2 * 1.96 * np.std([run.value(METRICS[key]) for run in runs])
         assert np.mean([width(run, key) for run in runs]) == pytest.approx(needed, rel=0.2), key
 
 
@@ -52,7 +53,9 @@ def test_partly_alike_attempts_keep_their_coverage_and_still_help():
         confidence, first = (np.repeat(column, 5) for column in model.draw(rng, 150))
         fresh = rng.random(750) < confidence - 0.2
         runs.append(
-            measured(confidence, np.where(rng.random(750) < 0.6, first, fresh), np.arange(750) // 5)
+            measurement(
+                confidence, np.where(rng.random(750) < 0.6, first, fresh), np.arange(750) // 5
+            )
         )
     assert coverage(runs, "calibration_error", 0.2) >= 0.9
     assert coverage(runs, "accuracy", model.weights @ model.chance) >= 0.9
@@ -68,7 +71,9 @@ def test_a_changes_deviation_is_its_spread_over_repeated_studies(paired):
             same = rng.random(1000) < 0.8
             other = [np.where(same, old, new) for old, new in zip(one, other, strict=True)]
         keys = np.arange(1000)
-        found.append(differences(Rows(*one, keys), Rows(*other, keys), paired=paired))
+        found.append(
+            differences(Rows(*one, keys), Rows(*other, keys), paired=paired, metrics=COMPARABLE)
+        )
     for key in found[0]:
         spread = np.std([each[key].after - each[key].before for each in found])
         assert np.mean([each[key].deviation for each in found]) == pytest.approx(spread, rel=0.2), (
@@ -93,8 +98,10 @@ def test_identical_attempts_do_not_lower_the_noise_floor():
     assert tenfold.noise_floor == pytest.approx(measured(*drawn).noise_floor)
 
 
-def unpaired(model, rng, *sizes):
-    return differences(*(Rows(*model.draw(rng, n), np.arange(n)) for n in sizes), paired=False)
+def unpaired(model, rng, *sizes, **options):
+    return differences(
+        *(Rows(*model.draw(rng, n), np.arange(n)) for n in sizes), paired=False, **options
+    )
 
 
 def test_a_smaller_runs_larger_error_is_discounted():
@@ -114,5 +121,13 @@ def test_a_small_run_with_no_wrong_answer_is_not_taken_as_certain():
 @pytest.mark.parametrize("rows", [3, 9, 20])
 def test_a_handful_of_calibrated_answers_is_not_called_miscalibrated(rows):
     rng = np.random.default_rng(rows)
-    runs = [measured(*stated(0).draw(rng, rows)) for _ in range(200)]
+    runs = [measurement(*stated(0).draw(rng, rows)) for _ in range(200)]
     assert coverage(runs, "calibration_error", 0) >= 0.9
+
+
+@pytest.mark.parametrize("key", ["ece", "adaptive_ece"])
+def test_a_smaller_runs_larger_ece_is_discounted(key):
+    model, rng = MODELS["continuous, calibrated"], np.random.default_rng(6)
+    found = [unpaired(model, rng, 3000, 100, metrics=[METRICS[key]])[key] for _ in range(100)]
+    assert np.mean([each.after - each.before for each in found]) > 0.05
+    assert sum(each.p_value(1) < 0.02 for each in found) <= 5

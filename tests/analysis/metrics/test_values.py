@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 from sklearn.metrics import brier_score_loss, roc_auc_score
 
 from calibreport.analysis.measuring import measure
-from calibreport.analysis.metrics import METRICS
+from calibreport.analysis.metrics import CALIBRATION_ERROR, METRICS, RANDOM_BASELINE
 from calibreport.analysis.options import ReportOptions
 from calibreport.stats.proportions import wald
-from tests.simulated import MODELS, measured
+from calibreport.stats.calibration import versus_random
+from tests.simulated import MODELS, measured, measurement
 
 confidences = st.sampled_from([0, 0.3, 0.6, 0.7, 0.95, 1]) | st.integers(0, 1000).map(
     lambda thousandths: thousandths / 1000
@@ -86,17 +87,10 @@ def test_row_order_does_not_matter_in_a_large_run_with_no_ids():
 @given(rows)
 def test_every_interval_is_in_bounds_and_holds_its_estimate(drawn):
     run = measured(*drawn)
-    for key in (
-        "accuracy",
-        "mean_confidence",
-        "calibration_error",
-        "random_baseline",
-        "brier",
-        "auroc",
-    ):
-        if (value := getattr(run, key)) is not None:
-            low, high = getattr(run, f"{key}_interval")
-            assert 0 <= low <= value <= high <= 1, key
+    for metric in METRICS.values():
+        if interval := run.interval(metric):
+            least, most = {"overconfidence": (-1, 1), "log_loss": (0, 14)}.get(metric.key, (0, 1))
+            assert least <= interval[0] <= run.value(metric) <= interval[1] <= most, metric.key
     assert run.calibration_error >= abs(run.overconfidence) - 1e-8
 
 
@@ -104,11 +98,12 @@ def test_every_interval_is_in_bounds_and_holds_its_estimate(drawn):
 def test_the_random_baseline_is_what_random_confidences_score(count, accuracy):
     rng = np.random.default_rng(count)
     correct = np.arange(count) < accuracy * count
-    runs = [measured(rng.random(count), correct) for _ in range(300)]
-    errors = np.array([run.calibration_error for run in runs])
-    assert np.sqrt((errors**2).mean()) == pytest.approx(runs[0].random_baseline, abs=0.008)
-    assert sum(run.versus_random != "indistinguishable" for run in runs) <= 0.05 * len(runs)
-    low, high = runs[0].random_baseline_interval
+    runs = [measurement(rng.random(count), correct) for _ in range(300)]
+    errors = np.array([run.value(CALIBRATION_ERROR) for run in runs])
+    assert np.sqrt((errors**2).mean()) == pytest.approx(runs[0].value(RANDOM_BASELINE), abs=0.008)
+    low, high = runs[0].interval(RANDOM_BASELINE)
+    verdicts = [versus_random(run.interval(CALIBRATION_ERROR), (low, high)) for run in runs]
+    assert verdicts.count("indistinguishable") >= 0.95 * len(runs)
     if count > 100:
         assert 0.9 <= ((low <= errors) & (errors <= high)).mean() <= 0.99
 
@@ -116,9 +111,9 @@ def test_the_random_baseline_is_what_random_confidences_score(count, accuracy):
 @pytest.mark.parametrize("confidence", [np.full(200, 0.7), np.linspace(0.1, 0.9, 1000)])
 def test_the_noise_floor_is_what_a_calibrated_model_scores(confidence):
     rng = np.random.default_rng(0)
-    runs = [measured(confidence, rng.random(len(confidence)) < confidence) for _ in range(400)]
-    mean = np.mean([run.calibration_error for run in runs])
-    assert mean == pytest.approx(runs[0].noise_floor, rel=0.08)
+    runs = [measurement(confidence, rng.random(len(confidence)) < confidence) for _ in range(400)]
+    mean = np.mean([run.value(CALIBRATION_ERROR) for run in runs])
+    assert mean == pytest.approx(runs[0].value(METRICS["noise_floor"]), rel=0.08)
 
 
 def test_the_share_answered_counts_the_questions_that_had_no_confidence():
