@@ -16,6 +16,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.isotonic import IsotonicRegression
 
 from calibreport.analysis.decisions.fitting import run_decisions
+from calibreport.analysis.metrics.definition import Measurement
 from calibreport.analysis.selection import scored_rows
 from calibreport.answers import RIGHT
 from calibreport.cli.reading import reading_options
@@ -49,7 +50,7 @@ class Stated(ClassifierMixin, BaseEstimator):
 
 def ours(confidence: Floats, correct: Flags) -> dict:
     answers, sample = answers_of(confidence, correct), Sample.of(confidence, correct)
-    return run_decisions(answers, sample, len(correct), [RISK])
+    return run_decisions(answers, Measurement(sample), len(correct), [RISK])
 
 
 def mapie(method: str, confidence: Floats, correct: Flags) -> float | None:

@@ -6,7 +6,7 @@ import pytest
 from calibreport.analysis.decisions.checking import check_saved
 from calibreport.analysis.decisions.fitting import run_decisions
 from calibreport.analysis.decisions.saved import SavedGuarantee, SavedRun
-from calibreport.stats.sample import Sample
+from calibreport.analysis.measuring import measurements
 from tests.simulated import MODELS, STATED, USUAL, Model, gathered, report_of
 
 SHARP = Model(STATED, USUAL, np.array([0.2, 0.3, 0.4, 0.5, 0.7, 0.9, 0.99, 0.99, 0.995]))
@@ -15,7 +15,7 @@ FLAT = SHARP._replace(chance=np.full(9, USUAL @ SHARP.chance))
 
 def saved(model, rng, rows):
     run = model.run(rng, rows)
-    found = run_decisions(run, Sample.of(run.confidence, run.grade == 1), rows, [0.05, 0.1])
+    found = run_decisions(run, measurements(run)["scored"], rows, [0.05, 0.1])
     return SavedRun(
         **run.name._asdict(),
         questions=rows,

@@ -12,8 +12,8 @@ from sklearn.metrics import brier_score_loss, roc_auc_score
 from calibreport.analysis.measuring import measure
 from calibreport.analysis.metrics import CALIBRATION_ERROR, METRICS, RANDOM_BASELINE
 from calibreport.analysis.options import ReportOptions
-from calibreport.stats.proportions import wald
 from calibreport.stats.calibration import versus_random
+from calibreport.stats.proportions import wald
 from tests.simulated import MODELS, measured, measurement
 
 confidences = st.sampled_from([0, 0.3, 0.6, 0.7, 0.95, 1]) | st.integers(0, 1000).map(
