@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from calibreport.analysis.decisions.fitting import Prover, independent
+from calibreport.analysis.decisions.fitting import Prover
 from calibreport.analysis.decisions.results import Decisions, Leader
 from calibreport.analysis.decisions.suspects import find_suspects
 from calibreport.analysis.decisions.transfer import find_breaches
@@ -54,9 +54,7 @@ def _most_answered(
         if guarantee.share <= most:
             break
         if len(runs) > 1:
-            own = rows[run.name]
-            prover = Prover(own, independent(own).coarsened(), run.questions < run.rows)
-            guarantee = prover.guarantee(guarantee.risk, DOUBT / len(runs))
+            guarantee = Prover.of(rows[run.name]).guarantee(guarantee.risk, DOUBT / len(runs))
         if guarantee.share > most:
             best, most = Leader(*run.name, guarantee, len(runs)), guarantee.share
     return best

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from calibreport.stats.decisions.held_out import Recalibration
 from calibreport.stats.decisions.maps import sorting_power
 from calibreport.stats.decisions.tally import Tally, one_attempt_each
 from calibreport.stats.decisions.thresholds import DOUBT, Candidates, growth_needed, loosest_safe
-from calibreport.stats.sample import Sample, number_questions, take
+from calibreport.stats.sample import Integers, Sample, distinct, number_questions, take
 
 _WEAK_AUROC = 0.6
 _BACKWARD_AUROC = 0.45
@@ -31,30 +31,41 @@ def run_decisions(
     `scored` measures the run's scored rows, and `questions` counts those of all its rows.
     """
     tally = scored.once(coarse_tally)
-    repeats = questions < len(answers.grade)
-    prover = Prover(answers, independent(answers).coarsened() if repeats else tally, repeats)
+    graded, question = graded_rows(answers), scored.sample.question
+    if questions < len(graded) and scored.sample.rows < np.count_nonzero(graded):
+        question = number_questions(take(answers.question, graded))
+    prover = Prover(answers, question, tally if question is None else None)
     found: dict[str, Any] = {"guarantees": tuple(map(prover.guarantee, risks))}
     fit = scored.once(fitted)
     return found | {"map": _map(scored.sample, tally, fit)} if fit else found
 
 
-def independent(answers: RunAnswers) -> Tally:
-    """The answers that a test may count: one attempt at each graded question."""
+def independent(answers: RunAnswers, question: Integers | None = None) -> Tally:
+    """The answers that a test may count: one attempt at each graded question.
+
+    `question` numbers the graded rows' questions, if the caller has done so already.
+    """
     graded = graded_rows(answers)
-    confidence, keys = take(answers.confidence, graded), take(answers.question, graded)
-    return Tally.of(*one_attempt_each(confidence, take(answers.grade, graded) == RIGHT, keys))
+    rows = take(answers.confidence, graded), take(answers.grade, graded) == RIGHT
+    keys = take(answers.question, graded)
+    if question is None and (question := number_questions(keys)) is None:
+        return Tally.of(*rows)
+    return Tally.of(*one_attempt_each(*rows, question, distinct(keys)))
 
 
 class Prover:
-    """Proves thresholds on a tally of a run's independent answers."""
+    """Proves one run's thresholds."""
 
-    def __init__(self, answers: RunAnswers, tally: Tally, repeats: bool) -> None:
-        self._answers, self._candidates = answers, Candidates.of(tally)
-        self._graded = graded = graded_rows(answers)
-        self._question = number_questions(take(answers.question, graded)) if repeats else None
-        self._questions = (
-            np.count_nonzero(graded) if self._question is None else self._question.max() + 1
-        )
+    def __init__(self, answers: RunAnswers, question: Integers | None, tally: Tally | None) -> None:
+        """`question` numbers the graded rows' questions, unless none is repeated. `tally` has the
+        independent answers in few groups, if the caller has them."""
+        self._answers, self._question, self._graded = answers, question, graded_rows(answers)
+        self._candidates = Candidates.of(tally or independent(answers, question).coarsened())
+        self._questions = int(self._graded.sum() if question is None else question.max() + 1)
+
+    @classmethod
+    def of(cls, answers: RunAnswers) -> Self:
+        return cls(answers, number_questions(take(answers.question, graded_rows(answers))), None)
 
     def guarantee(self, risk: float, doubt: float = DOUBT) -> Guarantee:
         position = loosest_safe(self._candidates, risk, doubt)

@@ -5,10 +5,11 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from calibreport.stats.sample import Flags, Floats, Integers, Sample, distinct
+from calibreport.stats.sample import Flags, Floats, Integers, Sample, distinct, take
 
 FINE_GROUPS = 125
 
+_CHUNK_ROWS = 2**18
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -23,8 +24,9 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, confidence: Floats, correct: Flags) -> Self:
-        """A group for each distinct confidence."""
-        ordered = np.sort(confidence)
+        """A group for each distinct confidence. Answers that have none (NaN) are left out."""
+        stated = ~np.isnan(confidence)
+        ordered = np.sort(take(confidence, stated))
         levels = distinct(ordered)
 
         def at_each_level(values: Floats) -> Integers:
@@ -32,7 +34,7 @@ class Tally(NamedTuple):
             reached[1:] -= reached[:-1].copy()
             return reached
 
-        right = at_each_level(np.sort(confidence[correct]))
+        right = at_each_level(np.sort(confidence[correct & stated]))
         return cls(levels, levels, at_each_level(ordered), right)
 
     @classmethod
@@ -75,23 +77,22 @@ class Tally(NamedTuple):
 
 
 def one_attempt_each(
-    confidence: Floats, correct: Flags, keys: NDArray[np.uint64]
+    confidence: Floats, correct: Flags, question: Integers, keys: NDArray[np.uint64]
 ) -> tuple[Floats, Flags]:
-    """Independent answers: one attempt at each question, picked by a hash of its key.
+    """One attempt at each question, picked by a hash of its key. `keys` has one a question.
 
-    An attempt with no confidence (NaN) may be picked, as it may turn up in use, and is then left
-    out. Attempts are sorted first, so the order of the rows changes nothing.
+    An attempt with no confidence (NaN) may be picked, as it may turn up in use. Attempts are
+    sorted first, so the order of the rows changes nothing.
     """
-    questions = distinct(keys)
-    if len(questions) < len(keys):
-        rows = Sample.of(np.nan_to_num(confidence, nan=-1), correct, keys)
-        assert rows.question is not None
-        attempts = np.bincount(rows.question)
-        ordered = rows.question.astype(np.int64) << 32
-        ordered += 2 * rows.level + correct
-        ordered.sort()
-        draw = (questions * _ODD >> np.uint64(32)).astype(np.int64) % attempts
-        picked = ordered[np.cumsum(attempts) - attempts + draw] & 0xFFFFFFFF
-        confidence, correct = rows.levels[picked >> 1], picked % 2 == 1
-    stated = confidence >= 0
-    return (confidence, correct) if stated.all() else (confidence[stated], correct[stated])
+    # One number holds the question, the confidence to nine places and the outcome, to sort once.
+    ordered = np.empty(len(question), dtype=np.int64)
+    for start in range(0, len(question), _CHUNK_ROWS):
+        part = slice(start, start + _CHUNK_ROWS)
+        steps = np.rint(np.nan_to_num(confidence[part], nan=2) * 1e9).astype(np.int64)
+        ordered[part] = (question[part].astype(np.int64) << 32) + 2 * steps + correct[part]
+    ordered.sort()
+    ends = np.searchsorted(ordered, np.arange(1, len(keys) + 1, dtype=np.int64) << 32)
+    draw = (keys * _ODD >> np.uint64(32)).astype(np.int64) % np.diff(ends, prepend=0)
+    picked = ordered[ends - 1 - draw] & 0xFFFFFFFF
+    stated = (picked >> 1) / 1e9
+    return np.where(stated <= 1, stated, np.nan), picked % 2 == 1

@@ -8,7 +8,6 @@ as confidence falls. The starts depend on the confidences alone, never on the gr
 
 import math
 from bisect import bisect_left
-from collections import Counter
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -72,12 +71,12 @@ def growth_needed(candidates: Candidates, risk: float) -> float | None:
     """
     if not candidates.answers:
         return None
-    starts = Counter(map(candidates.letting_through, _STARTS))
+    starts = list(map(candidates.letting_through, _STARTS))
     growths = []
     for position in {*starts, len(candidates.answers) - 1}:
         errors, answers = candidates.errors[position], candidates.answers[position]
         if answers >= _FEWEST_TO_FORECAST and errors / answers < risk:
-            level = DOUBT * max(starts[position], 1) / len(_STARTS)
+            level = DOUBT * max(starts.count(position), 1) / len(_STARTS)
             growths.append(answers_needed(errors / answers, risk, level) / answers)
     growth = min(growths, default=math.inf)
     return max(growth, 1.1) if growth <= _MOST_GROWTH else None

@@ -45,6 +45,14 @@ def test_repeating_every_answer_proves_nothing_more():
     assert often.map.corrected == pytest.approx(once.map.corrected, abs=2e-6)
 
 
+def test_an_attempt_that_was_declined_counts_against_the_share():
+    confidence, correct = np.tile([0.9, np.nan, np.nan, 0.9], 300), np.tile([1, 0, 0, 1], 300)
+    # Each question with three attempts is answered in one, and each of the others always.
+    question = np.repeat(np.arange(600), np.tile([3, 1], 300))
+    found = measured(confidence, correct, question).guarantees[1]
+    assert (found.threshold, found.share, found.error) == (0.9, pytest.approx(2 / 3), 0)
+
+
 @pytest.mark.parametrize("attempts", [1, 3])
 @pytest.mark.parametrize("model", [SHARP, MODELS["continuous, calibrated"]])
 def test_the_order_of_the_rows_changes_nothing(model, attempts):

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from calibreport.analysis.decisions.fitting import Prover, independent
+from calibreport.analysis.decisions.fitting import Prover
 from tests.simulated import STATED, USUAL, answers_of
 
 RISK = 0.05
@@ -38,8 +38,5 @@ WORST_CASES = {
 
 def broken_promises(case, questions, trials, rng):
     """The share of trials that give a threshold, every one of which is a false promise."""
-    runs = (case(rng, questions) for _ in range(trials))
-    provers = (
-        Prover(run, independent(run).coarsened(), len(run.grade) > questions) for run in runs
-    )
+    provers = (Prover.of(case(rng, questions)) for _ in range(trials))
     return np.mean([prover.guarantee(RISK).threshold is not None for prover in provers])

@@ -86,12 +86,12 @@ def test_coarse_groups_keep_every_answer_and_split_no_tie(seed, places):
 
 def test_the_attempt_is_picked_fairly_whatever_the_order_of_the_rows():
     rng = np.random.default_rng(0)
-    keys = np.repeat(rng.integers(2**63, size=6000).astype(np.uint64), 3)
-    confidence, correct = np.tile([0.9, 0.9, np.nan], 6000), np.tile([True, False, False], 6000)
-    stated, right = one_attempt_each(confidence, correct, keys)
-    assert len(stated) == pytest.approx(4000, abs=150)
-    assert right.mean() == pytest.approx(0.5, abs=0.03)
-    order = rng.permutation(len(keys))
-    assert np.array_equal(
-        one_attempt_each(confidence[order], correct[order], keys[order])[1], right
-    )
+    keys, question = rng.integers(2**63, size=6000).astype(np.uint64), np.arange(18_000) // 3
+    rows = np.tile([0.123456789, 1, np.nan], 6000), np.tile([True, False, False], 6000), question
+    tally = Tally.of(*one_attempt_each(*rows, keys))
+    assert tally.lowest.tolist() == [0.123456789, 1]
+    assert tally.rows == pytest.approx([2000, 2000], abs=150)
+    assert tally.right.tolist() == [tally.rows[0], 0]
+    order = rng.permutation(18_000)
+    shuffled = Tally.of(*one_attempt_each(*(column[order] for column in rows), keys))
+    assert np.array_equal(shuffled, tally)
