@@ -227,8 +227,9 @@ def test_a_new_run_that_wrote_nothing_fails_every_gate(write_rows, tmp_path):
 
 
 def test_the_frame_of_changes_has_the_whole_run_too(write_rows):
-    rows = [{"id": n, "correct": n < 100, "confidence": 0.8} for n in range(400)]
-    changes = calibreport.compare(write_rows("a.jsonl", rows[:100]), write_rows("b.jsonl", rows))
+    rows = [{"id": n, "correct": n < 100, "confidence": 0.8} for n in range(401)]
+    base = write_rows("a.jsonl", rows[:100] + rows[400:])
+    changes = calibreport.compare(base, write_rows("b.jsonl", rows[:400]))
     accuracy = changes.changes.set_index("metric").loc["accuracy"]
     assert (accuracy.after, accuracy.whole_after, accuracy.whole_significant) == (1, 0.25, True)
 

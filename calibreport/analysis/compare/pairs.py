@@ -71,6 +71,7 @@ def full_contrast(before: RunAnswers, after: RunAnswers) -> Contrast:
         if sum(len(side.keys) for side in alike) == len(old.keys) + len(new.keys):
             return Contrast(len(shared), whole)
         found = differences(*alike, paired=True, metrics=metrics)
+        whole = {key: whole[key] for key in found}  # AUROC may be undefined on the shared ones.
         return Contrast(len(shared), found, whole, len(shared) < max(sizes))
 
     return _by_kind_of_row(before, after, compare)
