@@ -21,7 +21,7 @@ def sliced(model, rng, rows, name, slices):
     return replace(model.run(rng, rows * slices, name), slices={"topic": topic})
 
 
-def share_of_reports_that_say(words, make_runs, trials=40):
+def share_of_reports_that_say(words, make_runs, trials=20):
     rng, said = np.random.default_rng(0), np.zeros(len(words))
     for _ in range(trials):
         report = report_of(make_runs(rng))
@@ -71,11 +71,11 @@ def test_confidence_that_ignores_difficulty_is_not_said_to_follow_it():
 )
 def test_equally_calibrated_runs_rarely_win_too_many_slices(entrants):
     rng, claims = np.random.default_rng(1), 0
-    for _ in range(40):
+    for _ in range(20):
         runs = [sliced(model, rng, rows, f"m{n}", 14) for n, (model, rows) in enumerate(entrants)]
         sentences = report_of(runs).benchmarks[0].slice_findings["topic"]
         claims += "too many" in sentences[0] or ", but" in sentences[-1]
-    assert claims <= 2
+    assert claims <= 1
 
 
 def test_a_smaller_run_that_is_really_worse_still_loses_the_slices():

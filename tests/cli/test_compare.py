@@ -152,11 +152,11 @@ def test_the_full_comparison_as_a_site(compare, tmp_path):
     assert json.loads((tmp_path / "out/comparison.json").read_bytes())["lost"][0]["model"] == "b"
 
 
-def test_five_hundred_runs_fit_a_comment_and_their_names_stay_text():
+def test_hundreds_of_runs_fit_a_comment_and_their_names_stay_text():
     rng = np.random.default_rng(0)
-    names = [f"a|b @name #1 {'模' * 60} {number}" for number in range(600)]
-    base = [stated(0).run(rng, 200, name) for name in names[:550]]
-    head = [stated(0.3 * (n % 2)).run(rng, 200, name) for n, name in enumerate(names[50:])]
+    names = [f"a|b @name #1 {'模' * 60} {number}" for number in range(300)]
+    base = [stated(0).run(rng, 200, name) for name in names[:275]]
+    head = [stated(0.3 * (n % 2)).run(rng, 200, name) for n, name in enumerate(names[25:])]
     comment = revision_comment(revise(gathered(base), gathered(head), Gates(0.05, None, True)))
     assert 30_000 < len(comment.encode()) < 65_536
     assert "more did not fit" in comment

@@ -65,8 +65,8 @@ def full_contrast(before: RunAnswers, after: RunAnswers) -> Contrast:
         shared, sizes = _shared(old, new)
         paired = before.has_ids and after.has_ids and len(shared) >= min(ENOUGH_QUESTIONS, *sizes)
         whole = differences(old, new, paired=paired, metrics=metrics)
-        if not paired:
-            return Contrast(0, whole)
+        if not paired or np.array_equal(old.keys, new.keys):
+            return Contrast(len(shared) * paired, whole)
         alike = _same_weights(*(_only(side, among(side.keys, shared)) for side in (old, new)))
         if sum(len(side.keys) for side in alike) == len(old.keys) + len(new.keys):
             return Contrast(len(shared), whole)
