@@ -22,7 +22,7 @@ DEFAULT_FILE = Path("calibration.json")
     "--output",
     type=click.Path(path_type=Path),
     metavar="FILE",
-    help=f"The file to write.  [default: {DEFAULT_FILE}]",
+    help=f"The file to write, or - for standard output.  [default: {DEFAULT_FILE}]",
 )
 @shared.risk_option
 @click.option(
@@ -92,6 +92,9 @@ def _fit(
     from calibreport.render.tables import decisions
 
     fits, report = fit_results(paths, reading, risks, shared.tell_reading)
+    if output == Path("-"):
+        click.echo(encode(fits), nl=False)
+        return
     save_file(fits, output, force=force)
     shown = (
         encode(fits).decode()
@@ -112,6 +115,7 @@ def _check(
     only: Literal["thresholds", "map"] | None,
     partial: bool,
 ) -> None:
+    from calibreport.analysis.decisions.checking import NO_RESULTS
     from calibreport.api.calibrating import check_results, load_file
     from calibreport.render.data import to_json
     from calibreport.render.tables import decisions
@@ -124,5 +128,7 @@ def _check(
         click.echo(to_json(passed=not failures, failures=failures, trials=trials), nl=False)
     elif trials:
         click.echo(decisions.printed([decisions.trials(trials)], form), nl=False)
+    if any(trial.text == NO_RESULTS for trial in trials):
+        shared.say("To check only the runs that have fresh results, add --partial.")
     shared.exit_on(failures)
     shared.say(f"{clean(str(file))} still holds: nothing in it is clearly broken.")

@@ -45,6 +45,7 @@ def test_the_file_holds_what_the_report_shows_and_python_writes_the_same(cli, da
             assert own.items() < other.items()
     calibrator = calibreport.calibrate(data, tmp_path / "python.json")
     assert (tmp_path / "python.json").read_bytes() == file.read_bytes()
+    assert cli("calibrate", data, "-o", "-").stdout_bytes == file.read_bytes()
     analysis = calibreport.analyse(data)
     assert sorted(analysis.maps["corrected"]) == sorted(calibrator.maps["corrected"])
     assert sorted(analysis.guarantees["share"]) == sorted(calibrator.guarantees["share"])
@@ -194,6 +195,7 @@ def test_what_cannot_be_checked_fails(cli, file, write_rows, fresh, words):
 
 def test_part_of_a_file_is_checked_only_on_request(cli, file, write_rows):
     weak = write_rows("weak.jsonl", rows(WORSE, name="weak"))
+    assert "add --partial" in cli("calibrate", weak, "--check", file).stderr
     assert cli("calibrate", weak, "--check", file, "--partial").exit_code == 0
     nothing = cli("calibrate", weak, "--check", file, "--partial", "--only", "thresholds")
     assert (nothing.exit_code, "no threshold" in nothing.stderr) == (3, True)

@@ -26,6 +26,8 @@ from calibreport.stats.decisions.tally import Tally
 from calibreport.stats.sample import distinct
 from calibreport.text import counted, listed
 
+NO_RESULTS = "there are no fresh results"
+
 Outcome = Literal["holds", "broken", "unchecked"]
 Only = Literal["thresholds", "map"]
 
@@ -121,7 +123,7 @@ def _trials(
     level: float,
 ) -> Iterator[Trial]:
     if fresh is None:
-        yield Trial(*run.name, "run", "unchecked", "there are no fresh results")
+        yield Trial(*run.name, "run", "unchecked", NO_RESULTS)
         return
     tally = independent(fresh)
     if fault := _why_unfit(fresh, tally):
