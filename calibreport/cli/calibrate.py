@@ -92,18 +92,14 @@ def _fit(
     from calibreport.render.tables import decisions
 
     fits, report = fit_results(paths, reading, risks, shared.tell_reading)
+    if thin := [spelled(run.name) for run in report.runs if not run.map]:
+        shared.say(f"Too few rows to fit (under {ENOUGH_QUESTIONS} questions): {listed(thin, 3)}.")
     if output == Path("-"):
         click.echo(encode(fits), nl=False)
         return
     save_file(fits, output, force=force)
-    shown = (
-        encode(fits).decode()
-        if form == "json"
-        else decisions.printed(decisions.of_report(report), form)
-    )
-    click.echo(shown, nl=False)
-    if thin := [spelled(run.name) for run in report.runs if not run.map]:
-        shared.say(f"Too few rows to fit (under {ENOUGH_QUESTIONS} questions): {listed(thin, 3)}.")
+    tables = decisions.of_report(report)
+    click.echo(encode(fits) if form == "json" else decisions.printed(tables, form), nl=False)
     shared.say(f"Wrote {counted(len(fits.runs), 'run')} to {clean(str(output))}.")
 
 

@@ -151,6 +151,22 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(cli, data, file, mo
     assert (list(file.parent.iterdir()), file.read_bytes()) == ([file], before)
 
 
+@pytest.mark.skipif(os.name == "nt", reason="Windows has neither these modes nor free links.")
+def test_a_replaced_file_keeps_its_permissions_and_its_link(cli, data, file, tmp_path):
+    link = tmp_path / "link.json"
+    link.symlink_to(file)
+    file.chmod(0o640)
+    assert cli("calibrate", data, "-o", link, "--risk", "7%", "--force").exit_code == 0
+    assert (link.is_symlink(), file.stat().st_mode & 0o777) == (True, 0o640)
+    assert '"risk": 0.07' in file.read_text()
+
+
+def test_an_empty_results_file_fails_the_check(cli, data, file):
+    data.with_name("crashed.jsonl").touch()
+    done = cli("calibrate", data.parent, "--check", file)
+    assert (done.exit_code, "no rows in crashed.jsonl" in done.stderr) == (3, True)
+
+
 def test_a_file_among_the_results_is_passed_over(cli, data):
     before = cli("metrics", data.parent, "--format", "json").stdout
     cli("calibrate", data.parent, "-o", data.parent / "calibration.json")

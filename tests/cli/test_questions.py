@@ -73,6 +73,17 @@ def test_neither_row_order_nor_one_runs_many_attempts_sway_the_list(cli, data, w
     assert listed(cli, write_rows("other/all.jsonl", rows[::-1])) == listed(cli, data)
 
 
+def test_a_run_that_declined_or_has_no_grade_is_no_witness_against_the_key(cli, write_rows):
+    grades = [False, False, False, "not_attempted", None]
+    rows = [
+        {"model": f"m{run}", "id": name, "correct": grade, "confidence": 0.9}
+        for run, own in enumerate(grades)
+        for name, grade in (("doubtful", own), ("easy", True))
+    ]
+    (found,) = listed(cli, write_rows("all.jsonl", rows), "--ungraded", "wrong")
+    assert (found["runs"], found["wrong"], found["confidently_wrong"]) == (4, 3, 3)
+
+
 def test_python_gives_the_same_from_a_path_and_from_a_frame(cli, data):
     expected = pd.DataFrame(listed(cli, data)).drop(columns="benchmark")
     for source in data, pd.DataFrame(ROWS):

@@ -67,6 +67,12 @@ def test_a_bad_patch_at_the_top_does_not_hide_a_safe_threshold_below_it():
     assert passes([100, 400, 1000], [12, 14, 20], 0.05) == 2
 
 
+def test_allowance_that_one_start_cannot_use_goes_to_the_next():
+    unused = 0.05 - binom.cdf(0, 100, 0.05)
+    assert 0.05 * 2 / 3 < binom.cdf(16, 500, 0.05) < unused < binom.cdf(17, 500, 0.05)
+    assert [passes([100, 500], [5, errors], 0.05) for errors in (16, 17)] == [1, None]
+
+
 def test_a_large_run_can_prove_a_threshold_that_few_answers_reach():
     assert passes([300, 9000, 10_000], [1, 3000, 3900], 0.05) == 0
 
