@@ -32,12 +32,13 @@ def analyse(
     options: ReportOptions,
     workers: Workers | None = None,
     *,
-    compare_variants: bool = True,
+    explain: bool = True,
 ) -> Report:
+    """Measure and rank the runs. If `explain`, also compare variants and write the findings."""
     models = {run.name.model for run in answers.runs}
     names = Names(answers.presentation.names, models.pop() if len(models) == 1 else None)
     _check_distinct(answers, names)
-    candidates = [run.name for run in answers.runs] if compare_variants else []
+    candidates = [run.name for run in answers.runs] if explain else []
     pairs = variant_pairs(candidates, options.baseline_variant)
     groups = _by_benchmark(answers.runs)
     rows = {
@@ -85,7 +86,7 @@ def analyse(
         sources=answers.sources,
         passed_over={f"file {number}": why for number, why in enumerate(reasons, 1)},
     )
-    return with_findings(report)
+    return with_findings(report) if explain else report
 
 
 def _check_distinct(answers: Answers, names: Names) -> None:

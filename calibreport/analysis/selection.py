@@ -79,7 +79,12 @@ def keep_common(runs: Sequence[RunAnswers]) -> list[RunAnswers]:
             else "no question was answered by every run. Leave out the odd run, or --common"
         )
         raise InputError(f"--common leaves nothing of {runs[0].name.benchmark!r}: {cause}.")
-    return [run.take(among(run.question, shared)) for run in runs]
+    # Most runs list the same questions in the same order, and so keep the same rows.
+    first, usual = runs[0].question, among(runs[0].question, shared)
+    return [
+        run.take(usual if np.array_equal(run.question, first) else among(run.question, shared))
+        for run in runs
+    ]
 
 
 def _answered(answers: RunAnswers) -> NDArray[np.uint64]:

@@ -39,7 +39,7 @@ def fit_results(
     with Workers() as workers:
         answers = read_answers(source, reading, workers=workers)
         on_read(answers)
-        report = analyse(answers, ReportOptions(risk=risk), workers, compare_variants=False)
+        report = analyse(answers, ReportOptions(risk=risk), workers, explain=False)
     fitted = {run.name: SavedRun.of(run) for run in report.runs if run.map}
     if not fitted:
         largest = max(report.runs, key=lambda run: run.scored_questions)

@@ -32,7 +32,7 @@ def match_up(answers: Answers, asked: CompareOptions, workers: Workers | None = 
     """The first model takes the place of a base, and the second of a head."""
     metrics = [METRICS[key] for key in asked.metric]
     options = ReportOptions(columns=asked.metric)
-    report = analyse(answers, options, workers, compare_variants=False)
+    report = analyse(answers, options, workers, explain=False)
     (one, first), (other, second) = (_select(report, name) for name in asked.models or ())
     pairs = list(_pairs(first, second))
     if any(before is after for before, after in pairs):

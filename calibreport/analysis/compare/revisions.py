@@ -67,8 +67,7 @@ def revise(
     options: CompareOptions = _USUAL,
 ) -> Revision:
     before, after = (
-        analyse(answers, ReportOptions(), workers, compare_variants=False)
-        for answers in (base, head)
+        analyse(answers, ReportOptions(), workers, explain=False) for answers in (base, head)
     )
     old, new = ({run.name: run for run in report.runs} for report in (before, after))
     matches = _match(base.runs, head.runs)
