@@ -61,19 +61,29 @@ def risk_coverage(sample: Sample) -> tuple[float, Floats]:
     >>> risk_coverage(Sample.of(np.array([0.9, 0.5]), np.array([True, False])))[0]
     0.25
     """
-    # A wrong answer at place r from the top adds 1/r + ... + 1/n. A level shares its places.
-    harmonic = np.arange(sample.rows + 1, dtype=float)
-    np.cumsum(1 / harmonic[1:], out=harmonic[1:])
+    whole, passed = _reciprocal_places(sample)
+
+    def from_here_down(weight: Floats | float) -> Floats:
+        """For an answer at each level, Σ weight / k over its own place k and every later one."""
+        total = np.cumsum(weight * whole)
+        total -= weight * passed
+        return total
+
+    area = float(from_here_down(1) @ sample.wrong) / sample.rows
+    # One more answer also pushes each less confident one down, so only its surprise counts.
+    score = np.empty((2, len(whole)))
+    score[0] = from_here_down(sample.right / sample.count)
+    score[1] = from_here_down(-sample.wrong / sample.count)
+    score += area - (score[0] @ sample.wrong + score[1] @ sample.right) / sample.rows
+    return area, score
+
+
+def _reciprocal_places(sample: Sample) -> tuple[Floats, Floats]:
+    """Σ 1/k over each level's places k from the top, and the mean of that sum over the places
+    that lie above one of its answers."""
     above = sample.rows - np.cumsum(sample.count)
-    start, end = harmonic[above], harmonic[above + sample.count]
-    within = 1 - above * (end - start) / sample.count
-    cost = harmonic[-1] - end + within
-    # An added answer also pushes every less confident one down, which lowers that one's cost.
-    error = sample.wrong / sample.count
-    relief = np.cumsum(error * (end - start)) - error * (end - start - within)
-    influence = np.stack([cost - relief, -relief])
-    area = float(cost @ sample.wrong) / sample.rows
-    return area, influence + (area - sample.mean(lambda *_: influence))
+    whole = np.add.reduceat(1 / np.arange(1, sample.rows + 1), above[::-1])[::-1]
+    return whole, whole * (1 + above / sample.count) - 1
 
 
 def _share_below(per_level: Integers) -> Floats:

@@ -40,8 +40,8 @@ def _isotonic_brier(m: Measurement) -> float:
 
 
 def _surprise(confidence: Floats, correct: Floats) -> Floats:
-    chance: Floats = np.abs(1 - correct - confidence).clip(_CLIP, 1 - _CLIP)
-    return -np.log(chance)
+    chance: Floats = np.abs(1 - correct - confidence.clip(_CLIP, 1 - _CLIP))
+    return -np.log(chance, out=chance)
 
 
 def _clipped(m: Measurement) -> int:
