@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from numbers import Integral, Real
+from math import inf
+from numbers import Integral
 
 from calibreport.errors import InputError
 from calibreport.shares import parse_share
@@ -30,52 +31,54 @@ class ReportOptions:
     columns: Sequence[str] = ()
 
     def __post_init__(self) -> None:
-        by = self.by if isinstance(self.by, list | tuple) else [self.by]
+        by = _several(self.by)
         for name, value in ("title", self.title or ""), *(("by", field) for field in by):
             if not isinstance(value, str):
                 raise InputError(f"{name} is {value!r}; it must be text.")
-        object.__setattr__(self, "by", tuple(dict.fromkeys(by)))
-        given = [self.threshold] if isinstance(self.threshold, str | Real) else self.threshold
-        thresholds = sorted({parse_share("threshold", each) for each in given})
-        object.__setattr__(self, "threshold", tuple(thresholds) or THRESHOLDS)
-        object.__setattr__(self, "risk", parse_risks(self.risk))
+        for name, least, most in ("examples", 0, inf), ("min_bin", 0, inf), ("bins", 1, MOST_BINS):
+            if (
+                not isinstance(value := getattr(self, name), Integral)
+                or not least <= int(value) <= most
+            ):
+                span = f"{least} or more" if most == inf else f"from {least} to {most:,}"
+                raise InputError(f"{name} is {value!r}; it must be a whole number, {span}.")
         _check_choice("error_bars", self.error_bars, ERROR_BARS)
-        if self.rank_by != ReportOptions.rank_by:
-            from calibreport.analysis.metrics import COMPARABLE  # `--help` must not load NumPy.
+        thresholds = sorted({parse_share("threshold", each) for each in _several(self.threshold)})
+        columns = " ".join(map(_as_key, _several(self.columns))).replace(",", " ").split()
+        tidied = {
+            "by": tuple(dict.fromkeys(by)),
+            "threshold": tuple(thresholds) or THRESHOLDS,
+            "risk": parse_risks(self.risk),
+            "rank_by": _as_key(self.rank_by),
+            "columns": tuple(dict.fromkeys(columns)),
+        }
+        for name, value in tidied.items():
+            object.__setattr__(self, name, value)
+        if self.columns or self.rank_by != ReportOptions.rank_by:
+            self._check_metrics()
 
-            _check_choice("rank_by", self.rank_by, [metric.key for metric in COMPARABLE])
-        if self.columns:
-            object.__setattr__(self, "columns", _parse_columns(self.columns))
-        if not isinstance(self.bins, Integral) or not 1 <= self.bins <= MOST_BINS:
-            raise InputError(
-                f"bins is {self.bins!r}; it must be a whole number from 1 to {MOST_BINS}."
-            )
-        for name in "examples", "min_bin":
-            if not isinstance(value := getattr(self, name), int) or value < 0:
-                raise InputError(f"{name} is {value!r}; it must be a whole number, 0 or more.")
+    def _check_metrics(self) -> None:
+        # The registry loads NumPy, which `--help` must not.
+        from calibreport.analysis.metrics import COMPARABLE, METRICS
+
+        _check_choice("rank_by", self.rank_by, [metric.key for metric in COMPARABLE])
+        for key in self.columns:
+            if key not in METRICS:
+                raise InputError(f"columns: {key!r} is not a metric. {did_you_mean(key, METRICS)}")
 
 
-def _parse_columns(given: object) -> tuple[str, ...]:
-    """From "ece,brier", or several such."""
-    from calibreport.analysis.metrics import METRICS
+def _several(given: object) -> list[object]:
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
-    text = (
-        " ".join(map(str, given))
-        if isinstance(given, Iterable) and not isinstance(given, str)
-        else str(given)
-    )
-    keys = tuple(dict.fromkeys(text.lower().replace("-", "_").replace(",", " ").split()))
-    for key in keys:
-        if key not in METRICS:
-            raise InputError(f"--columns: {key!r} is not a metric. {did_you_mean(key, METRICS)}")
-    return keys
+
+def _as_key(given: object) -> str:
+    return str(given).lower().replace("-", "_")
 
 
 def parse_risks(given: object) -> tuple[float, ...]:
     """One risk or several, ascending. With none, the usual ones."""
-    several = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
     risks = set()
-    for each in several:
+    for each in _several(given):
         # A float is already a fraction; only typed text, such as 0.5, may mean half a point.
         risk = round(float(each), 9) if isinstance(each, float) and 0 <= each < 1 else None
         if (risk := parse_share("risk", each) if risk is None else risk) in (0, 1):
