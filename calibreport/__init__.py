@@ -20,10 +20,12 @@ if TYPE_CHECKING:
     from calibreport.api.comparing import Changes, compare
     from calibreport.api.converting import convert
     from calibreport.api.functions import analyse, build, metrics
+    from calibreport.api.initialising import init
     from calibreport.api.questioning import questions
     from calibreport.api.views import Analysis
 
 _MODULES = {
+    "initialising": ("init",),
     "questioning": ("questions",),
     "calibrating": ("Calibrator", "Recheck", "calibrate"),
     "checking": ("Check", "check"),
@@ -47,6 +49,7 @@ __all__ = [
     "check",
     "compare",
     "convert",
+    "init",
     "metrics",
     "questions",
 ]

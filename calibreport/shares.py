@@ -4,7 +4,7 @@ from calibreport.errors import InputError
 from calibreport.text import flag
 
 # For options that are usually a few points, 0.5 may well mean half a point and not 50.
-_USUALLY_SMALL = ("tolerance", "risk")
+_USUALLY_SMALL = ("tolerance", "risk", "detect")
 _LARGEST_SMALL_FRACTION = 0.25
 
 

@@ -1,43 +1,67 @@
 """How each file was understood, and every fault."""
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
-from calibreport.answers import Answers
 from calibreport.api.frames import frame_of
 from calibreport.parallel.workers import Workers
+from calibreport.read.faults import look_up
 from calibreport.read.load import Reading, Results
-from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
+from calibreport.read.mapping.options import ReadOptions
+from calibreport.read.values.replies import confidence_excerpt
+from calibreport.text import counted
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _MOST_ROWS_OF_A_KIND = 200
-
-
-@dataclass(frozen=True)
-class Checked:
-    answers: Answers
-    """It describes the files that could be read. If there are faults, it has no runs."""
-    faults: tuple[str, ...]
-
-
-def check_files(source: Results, options: ReadOptions = NO_OPTIONS) -> Checked:
-    """Read results as a report would, but give the faults back instead of raising the first."""
-    with Workers() as workers:
-        reading = Reading(source, options, workers=workers, most_faults=_MOST_ROWS_OF_A_KIND)
-    return Checked(reading.answers, tuple(map(str, reading.faults)))
+_RUNS_SHOWN = _REPLIES_SHOWN = 3
 
 
 class Check:
     """How each file was understood."""
 
-    def __init__(self, checked: Checked) -> None:
-        self.faults = list(checked.faults)
-        self.passed_over = dict(checked.answers.passed_over)
-        self.sources = frame_of(list(map(asdict, checked.answers.sources)))
+    def __init__(self, reading: Reading) -> None:
+        self._sources = reading.answers.sources
+        self.faults = list(map(str, reading.faults))
+        self.passed_over = dict(reading.answers.passed_over)
+        """Each file that gave no answers, with the reason."""
+        self.unread_replies = list(unread_replies(reading))
+
+    @property
+    def sources(self) -> "pd.DataFrame":
+        """A row for each file that was read: its format, its fields' roles and its counts."""
+        return frame_of(list(map(asdict, self._sources)))
 
     def __repr__(self) -> str:
         return "\n".join([f"<Check: {len(self.faults):,} faults>", *self.faults])
 
 
-def check(source: "Results", **reading: Any) -> Check:
-    """Tell how each file was understood, and give every fault in place of raising the first."""
-    return Check(check_files(source, ReadOptions.from_keywords(**reading)))
+def check(source: Results, **reading: Any) -> Check:
+    """Tell how each file was understood, and give every fault in place of raising the first.
+
+    Args:
+        source: A path, several paths or a DataFrame.
+        **reading: The reading options, such as `scale=10`.
+    """
+    return Check(read_for_checking(source, ReadOptions.from_keywords(**reading)))
+
+
+def read_for_checking(source: Results, options: ReadOptions) -> Reading:
+    with Workers() as workers:
+        return Reading(source, options, workers=workers, most_faults=_MOST_ROWS_OF_A_KIND)
+
+
+def unread_replies(reading: Reading) -> Iterator[str]:
+    """For each run with many replies whose confidence cannot be read, a few of them."""
+    for file, result in zip(reading.files, reading.results, strict=True):
+        for name, field, rows in result.unread[:_RUNS_SHOWN]:
+            shown = [
+                f"  {file.place(line)}: {confidence_excerpt(chunk.values(field, [index])[0])}"
+                for line, chunk, index in look_up(file, rows[:_REPLIES_SHOWN]).values()
+            ]
+            count = counted(len(rows), "answer")
+            yield "\n".join(
+                [f"{name.model}: the confidence in {count} cannot be read, as in", *shown]
+            )

@@ -15,6 +15,7 @@ from calibreport.cli.calibrate import calibrate
 from calibreport.cli.check import check
 from calibreport.cli.compare import compare
 from calibreport.cli.convert import convert
+from calibreport.cli.init import init
 from calibreport.cli.metrics import metrics
 from calibreport.cli.questions import questions
 from calibreport.cli.run import run
@@ -44,7 +45,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[build, metrics, check, convert, compare, calibrate, questions, run],
+    commands=[build, metrics, check, convert, compare, calibrate, questions, init, run],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="calibreport")

@@ -26,7 +26,11 @@ def reading_options(command: Command) -> Command:
 def _option(field: dataclasses.Field[Any]) -> Callable[[Command], Command]:
     metavar = field.metadata["metavar"]
     shape: dict[str, Any] = (
-        {"metavar": metavar, "multiple": "=" in metavar, "nargs": len(metavar.split())}
+        {
+            "metavar": metavar.removesuffix("..."),
+            "multiple": "=" in metavar or "..." in metavar,
+            "nargs": len(metavar.split()),
+        }
         if metavar
         else {"is_flag": True, "default": None}
     )

@@ -51,7 +51,8 @@ class Workers:
             process.kill()
         self._threads.shutdown(cancel_futures=True)
         for process in self._processes.values():
-            with suppress(BrokenPipeError), process:
+            # A dead worker's pipe is broken, or on Windows invalid.
+            with suppress(OSError), process:
                 pass
 
     def submit(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:

@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from calibreport.answers import Answers
 from calibreport.errors import InputError
+from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.registry import format_of
+from calibreport.read.remedies import Remedy
 from calibreport.read.sources.inputs import Input
 from calibreport.text import counted, quoted
 
@@ -32,10 +34,14 @@ class Fault(NamedTuple):
     """A line for each of the first occurrences."""
     fix: str = ""
     more: int = 0
+    remedies: Sequence[Remedy] = ()
 
     def __str__(self) -> str:
         more = f"... and {counted(self.more, 'more row')} like this." if self.more else ""
-        return "\n".join([*self.places, *(f"  {line}" for line in (more, self.fix) if line)])
+        offers = [f"If {each.meaning}:\n      {each.as_flags()}" for each in self.remedies]
+        return "\n".join(
+            [*self.places, *(f"  {line}" for line in (more, self.fix, *offers) if line)]
+        )
 
 
 class RowFault(NamedTuple):
@@ -45,22 +51,24 @@ class RowFault(NamedTuple):
     field: str
     cause: str
     fix: str
+    remedies: Sequence[Remedy] = ()
 
     def located(self, file: Input, most: int) -> Fault:
         places = [
-            f"{file.place(line)}: {self.field} is {quoted(value)}, {self.cause}."
-            for line, value in look_up(file, self.rows[:most], self.field).values()
+            f"{file.place(line)}: {self.field} is "
+            f"{quoted(chunk.values(self.field, [index])[0])}, {self.cause}."
+            for line, chunk, index in look_up(file, self.rows[:most]).values()
         ]
-        return Fault(places, self.fix, len(self.rows) - len(places))
+        return Fault(places, self.fix, len(self.rows) - len(places), self.remedies)
 
 
-def look_up(file: Input, rows: NDArray[Any], field: str | None) -> dict[int, tuple[int, object]]:
-    """The line of each of the rows, and its value of a field, from reading the file again."""
-    wanted, found, start = np.unique(rows).tolist(), dict[int, tuple[int, object]](), 0
+def look_up(file: Input, rows: NDArray[Any]) -> dict[int, tuple[int, Chunk, int]]:
+    """Each row's line, its chunk and its place in that, from reading the file again."""
+    wanted, found, start = np.unique(rows).tolist(), dict[int, tuple[int, Chunk, int]](), 0
     for chunk in format_of(file).read(file):
         if own := [row - start for row in wanted if start <= row < start + chunk.size]:
-            lines, values = chunk.lines(), chunk.values(field)
-            found.update({start + index: (lines[index], values[index]) for index in own})
+            lines = chunk.lines()
+            found.update({start + index: (lines[index], chunk, index) for index in own})
         if len(found) == len(wanted):
             break
         start += chunk.size
@@ -82,4 +90,6 @@ def refusal(faults: Sequence[Fault]) -> InputError:
     if len(faults) > SEVERAL:
         more = counted(len(faults) - SEVERAL, "more fault")
         lines.append(f"... and {more}. `calibreport check` lists them all.")
+    if any(fault.remedies for fault in faults):
+        lines.append("To keep a choice, or make one for each file, run `calibreport init FOLDER`.")
     return InputError("\n".join(lines))

@@ -11,6 +11,10 @@ from calibreport.answers import NO_WANTS, UNGRADED, Answers, Wants
 from calibreport.errors import InputError
 from calibreport.ids import QuestionIds
 from calibreport.parallel.workers import Workers
+from calibreport.read.checks.options import (
+    unknown_fields,
+    with_join_remedies,
+)
 from calibreport.read.faults import SEVERAL, Fault, NoResultsError, refusal
 from calibreport.read.files import FileReader
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
@@ -20,7 +24,7 @@ from calibreport.read.runs.logs import reconciled
 from calibreport.read.runs.slices import slice_faults
 from calibreport.read.sources.config import load_config, merged_presentation
 from calibreport.read.sources.finding import Found, find_inputs, with_layers
-from calibreport.read.sources.inputs import Input
+from calibreport.read.sources.inputs import LEFT_OUT, Input
 from calibreport.text import clean, listed, quoted
 
 if TYPE_CHECKING:
@@ -57,17 +61,19 @@ class Reading:
         found, self._place = _find(source, options)
         self.files = files = found.inputs
         results = reconciled(FileReader(wants, most_faults).read_all(files, workers))
+        self.results = results = with_join_remedies(files, results)
         pairs = list(zip(files, results, strict=True))
         assembly = Assembly(files, results, wants, most_faults)
         self.fields = list(dict.fromkeys(field for each in results for field in each.fields))
         self.faults = [fault for each in results for fault in each.faults]
         self.faults += [*slice_faults(wants.by, assembly.runs, self.fields), *assembly.faults]
+        self.faults = list(unknown_fields(files, results)) or self.faults
         self.passed_over = found.passed_over | {
             file.name: each.passed_over
             for file, each in pairs
             if each.passed_over and not each.faults
         }
-        self.is_empty = all(each.passed_over for each in results)
+        self.is_empty = all(each.passed_over not in ("", LEFT_OUT) for each in results)
         if not self.faults and all((run.grade == UNGRADED).all() for run in assembly.runs):
             self.faults.append(self._nothing_graded())
         ids = QuestionIds(frozenset(block for each in results for block in each.id_blocks))
@@ -90,6 +96,8 @@ class Reading:
         return self.answers
 
     def _nothing_graded(self) -> Fault:
+        if LEFT_OUT in self.passed_over.values() and not any(r.parts for r in self.results):
+            return Fault([f"{self._place}: --where leaves no row."], "Check its values.")
         if not self.is_empty:
             fix = "Grade the answers first, or name the grade with --field correct=NAME."
             return Fault([f"{self._place}: no row has a grade."], fix)

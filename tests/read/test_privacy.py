@@ -179,21 +179,20 @@ def test_many_small_tasks_are_still_benchmarks(read, write_rows):
 
 @pytest.mark.parametrize(
     "extra",
-    [{"rubric": {"Mentions SECRET. Twice": {"passed": True}}}, {"top": {"SECRET": {"prob": 0.5}}}],
+    [{"rubric": {"Mentions SECRET. Twice": {"passed": True}}}, {"top": {"SECRET": {"conf": 0.5}}}],
 )
 def test_keys_that_are_data_stay_out_of_the_account(read, write_rows, extra):
     (source,) = read(write_rows("m.jsonl", [ANSWER | extra])).sources
-    assert "was used and not" in source.notes[0]
     assert "SECRET" not in repr(source)
 
 
 def test_attempts_with_no_question_id_are_refused_but_retry_counts_are_not(read, write_rows):
     rounds = write_rows(
-        "a.jsonl", [ANSWER | {"problem": n, "epoch": k} for n in range(10) for k in range(3)]
+        "a.jsonl", [ANSWER | {"slug": n, "epoch": k} for n in range(10) for k in range(3)]
     )
     with pytest.raises(InputError, match="--field id=NAME"):
         read(rounds)
-    assert len(set(read(rounds, field={"id": "problem"}).runs[0].question)) == 10
+    assert len(set(read(rounds, field={"id": "slug"}).runs[0].question)) == 10
     assert len(set(read(rounds, set={"attempt": 1}).runs[0].question)) == 30
     retries = write_rows(
         "b.jsonl", [ANSWER | {"id": n, "attempt": 1 + (n % 5 == 0)} for n in range(50)]

@@ -102,7 +102,7 @@ def test_a_doubtful_confidence_is_refused_with_its_line(value, words, columns, r
 def test_numbers_up_to_ten_need_a_scale(columns, refusal):
     assert "--scale 10" in refusal(columns(correct=True, confidence=[1, 10]))
     two_scales = columns(model=["a", "b"] * 20, correct=True, confidence=[80, 8] * 20)
-    assert "m.jsonl:2: confidence is 8, and its run never passes 10" in refusal(two_scales)
+    assert "m.jsonl:2: confidence is 8, and its run hardly passes 10" in refusal(two_scales)
 
 
 @pytest.mark.parametrize("start", [{"id": None}, {"result": None}, {"result": "failed " * 99}])
@@ -163,7 +163,7 @@ def test_only_graded_rows_without_a_variant_are_a_run_of_their_own(columns, runs
 
 def test_several_confidences_make_variants_of_the_same_rows(columns, read, refusal):
     path = columns(correct=[True, False], said_confidence=[90, 80], token_confidence=[0.5, 0.4])
-    assert "said_confidence, token_confidence" in refusal(path)
+    assert len(read(path).runs) == 2
     said, token = read(path, field={"confidence": ["said_confidence", "token_confidence"]}).runs
     assert (said.name.variant, token.name.variant) == ("said_confidence", "token_confidence")
     assert (said.confidence.tolist(), token.confidence.tolist()) == ([0.9, 0.8], [0.5, 0.4])

@@ -1,6 +1,6 @@
 """Some consecutive rows of a file, as columns: what every format hands to the rules."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,15 +9,18 @@ from typing import Any, NamedTuple
 
 from msgspec import Raw
 
+from calibreport.read.formats.cells import reach, structure_of
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json.values import decode_raw, is_object
-from calibreport.read.mapping.roles import role_of
+from calibreport.read.mapping.patterns import PLACEHOLDER
+from calibreport.read.mapping.roles import matches, role_of
 from calibreport.read.sources import limits
 from calibreport.text import clean
 
 Column = Sequence[Any]
 Columns = dict[str, Column]
 
+_FEW_KEYS, _MOST_KEYS = 30, 2000
 _MOST_CELLS = 1_000_000
 _EMPTY: dict[str, Any] = {}
 
@@ -40,6 +43,8 @@ class Chunk:
     """The columns that may hold objects."""
     broken: Sequence[Broken] = ()
     hints: Hints = field(default_factory=Hints)
+    _wholes: Columns = field(default_factory=dict, init=False)
+    _opened: Columns = field(default_factory=dict, init=False)
 
     @cached_property
     def fields(self) -> Columns:
@@ -50,29 +55,61 @@ class Chunk:
             name, depth = waiting.popleft()
             if depth >= limits.FIELD_DEPTH or not _holds_objects(fields[name]):
                 continue
-            column = _decoded(fields[name])
+            self._wholes[name] = column = _decoded(fields[name])
             objects = [value if type(value) is dict else _EMPTY for value in column]
             fields[name] = [None if type(value) is dict else value for value in column]
-            for key, inner in columns_of(objects, len(fields)).items():
+            for key, inner in columns_of(objects, len(fields), is_nested=True).items():
                 fields[inner_name := f"{name}.{clean(str(key))}"] = inner
                 waiting.append((inner_name, depth + 1))
         return fields
 
     def values(self, name: str | None, rows: Sequence[int] | None = None) -> Column:
         """A field's values in some rows or all, with None where a row lacks it."""
-        column = self.fields[name] if name in self.fields else [None] * self.size
+        column = self.fields[name] if name in self.fields else self._reached(name or "")
         return _decoded(column if rows is None else [column[row] for row in rows])
+
+    def whole(self, name: str) -> Column:
+        """Like `values`, but with the objects that have been spread out."""
+        is_spread = name in self.fields and name in self._wholes
+        return self._wholes[name] if is_spread else self.values(name)
+
+    def within_cells(self, wanted: str) -> list[str]:
+        """The values inside cells that a name reaches, as probs.0 or runs.{attempt}.ok do."""
+        start, *rest = PLACEHOLDER.split(wanted, maxsplit=1)
+        if not rest:
+            return [wanted] * any(value is not None for value in self._reached(wanted))
+        if not start.endswith(".") or PLACEHOLDER.search(rest[1]):
+            return []
+        holder = next(iter(matches(start[:-1], self.fields)), start[:-1])
+        cells = map(structure_of, self.values(holder))
+        longest = max(len(cell) if isinstance(cell, list) else 0 for cell in cells)
+        return [f"{start}{place}{rest[1]}" for place in range(min(longest, _MOST_KEYS))]
+
+    def _reached(self, name: str) -> Column:
+        steps = name.split(".")
+        for depth in range(len(steps) - 1, 0, -1):
+            for holder in matches(".".join(steps[:depth]), self.fields)[:1]:
+                if holder not in self._opened:
+                    self._opened[holder] = list(map(structure_of, self.whole(holder)))
+                return [reach(cell, steps[depth:]) for cell in self._opened[holder]]
+        return [None] * self.size
 
     def record(self, index: int) -> dict[str, Any]:
         cells = {name: _decoded([column[index]])[0] for name, column in self.columns.items()}
         return {name: value for name, value in cells.items() if value is not None}
 
 
-def columns_of(rows: Sequence[dict[str, Any]], taken: int = 0) -> Columns:
+def columns_of(
+    rows: Sequence[dict[str, Any]], taken: int = 0, *, is_nested: bool = False
+) -> Columns:
     """Rows as columns. Where keys are too many to be fields, only those with a role are kept."""
     keys = list(dict.fromkeys(chain.from_iterable(rows)))
-    room = max(min(_MOST_CELLS // max(len(rows), 1), 2000) - taken, 0)
-    keys = keys[:room] + [key for key in keys[room:] if role_of(str(key))[0]][:20]
+    if is_nested and len(keys) > _FEW_KEYS:
+        # An object keyed by data, such as the documents retrieved, has few keys that recur.
+        uses, holders = Counter(chain.from_iterable(rows)), sum(map(bool, rows))
+        keys = [key for key in keys if uses[key] > max(holders / 5, 1) or holders == 1]
+    room = max(min(_MOST_CELLS // max(len(rows), 1), _MOST_KEYS) - taken, 0)
+    keys = keys[:room] + [key for key in keys[room:] if role_of(str(key)).role][:_FEW_KEYS]
     return {key: [row.get(key) for row in rows] for key in keys}
 
 

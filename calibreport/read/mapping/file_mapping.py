@@ -3,28 +3,37 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from calibreport.read.mapping.survey import Kind
-
 Spellings = tuple[str, ...]
 """One field, and then any others that stand in for it in rows that lack it."""
 
 
 @dataclass(frozen=True)
 class Signal:
-    """A grade with its confidence. Each signal makes its own runs from the same rows."""
+    """A grade with its confidence. Each signal makes its own runs from the same rows.
+
+    The grade comes from one of `correct`, `match` and `label`. The confidence comes from
+    `confidence` or `probabilities`, or else from the `response`.
+    """
 
     correct: Spellings = ()
     match: tuple[str, ...] = ()
     """The prediction and the key, whose equality is the grade."""
+    label: Spellings = ()
+    """The true class, which the likeliest one must be."""
     confidence: Spellings = ()
+    probabilities: Spellings = ()
     response: Spellings = ()
     """The replies that give the confidence, or that a judge's is checked against."""
-    variant: str | None = None
+    positive: str | None = None
+    """The label that a single probability is of."""
+    names: Mapping[str, str] = field(default_factory=dict)
+    """The model, benchmark, variant or attempt that its fields' names give."""
 
-    @property
-    def stated(self) -> tuple[Kind, *Spellings]:
-        """The survey's column that holds the confidence."""
-        return ("confidence", *self.confidence) if self.confidence else ("reply", *self.response)
+    def by_role(self) -> dict[str, str]:
+        roles = {"correct": self.correct or (" = ".join(self.match),), "label": self.label}
+        roles |= {"confidence": self.confidence, "probabilities": self.probabilities}
+        roles |= {"response": self.response}
+        return {role: names[0] for role, names in roles.items() if any(names)}
 
 
 @dataclass(frozen=True)
@@ -34,15 +43,19 @@ class FileMapping:
     """For the roles that all signals share: the question, the attempt and the names of the run."""
     fixed: Mapping[str, str]
     """The model, benchmark, variant and attempt of rows that have none of their own."""
+    inputs: tuple[str, ...] = ()
+    """With no id, the fields that together tell the questions apart, such as text and image."""
+    repeats_are_attempts: bool = False
+    """Whether rows of one question all count, rather than being a resumed run's duplicates."""
     notes: tuple[str, ...] = field(default=(), compare=False)
     """Sentences on the choices that were made. They are published."""
 
-    def by_role(self) -> dict[str, str]:
+    def by_role(self) -> dict[str, list[str]]:
         """The fields that serve each role."""
-        roles = {
-            "correct": [" = ".join(each.match or each.correct[:1]) for each in self.signals],
-            "confidence": [name for each in self.signals for name in each.confidence[:1]],
-            "response": [name for each in self.signals for name in each.response[:1]],
-            **{role: list(spellings[:1]) for role, spellings in self.fields.items()},
-        }
-        return {role: ", ".join(dict.fromkeys(names)) for role, names in roles.items() if names}
+        roles: dict[str, dict[str, None]] = {}
+        for signal in self.signals:
+            for role, name in signal.by_role().items():
+                roles.setdefault(role, {})[name] = None
+        shared = {role: [spellings[0]] for role, spellings in self.fields.items()}
+        questions = {"id": list(self.inputs)} if self.inputs else {}
+        return {role: list(names) for role, names in roles.items()} | questions | shared

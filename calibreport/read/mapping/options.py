@@ -1,21 +1,26 @@
 """Every reading option, defined once for the command line, the API and calibreport.toml."""
 
+import codecs
 import dataclasses
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from calibreport.errors import InputError
-from calibreport.read.mapping.roles import NAMES, RUN_ROLES
+from calibreport.read.mapping.patterns import NO_FIELD, PLACEHOLDER
+from calibreport.read.mapping.roles import NAMED_ONLY, NAMES, RUN_ROLES
 from calibreport.read.sources import limits
 from calibreport.shares import parse_share
 from calibreport.text import as_name, as_text, as_word, did_you_mean, flag, quoted
 
 GRADE_MEANINGS = ("correct", "incorrect", "not_attempted", "ungraded")
 _SYNONYMS = {"right": "correct", "true": "correct", "wrong": "incorrect", "false": "incorrect"}
+_ROLES = (*NAMES, *NAMED_ONLY)
+_GRADING = ("correct", *NAMED_ONLY)
+_PATTERNED = (*_GRADING, "confidence", "response")
 _SETTABLE = (*RUN_ROLES, "attempt")
 
 
@@ -26,12 +31,16 @@ def _choice(value: object, choices: Iterable[str]) -> str:
     return word
 
 
+def _several(given: Any) -> Sequence[Any]:
+    return given if isinstance(given, list | tuple) else [given]
+
+
 def _pairs(given: Any) -> Iterator[tuple[str, Any]]:
     """The items of a mapping, or of strings such as "correct=hit"."""
     if isinstance(given, Mapping):
         yield from ((as_text(key), value) for key, value in given.items())
         return
-    for item in given if isinstance(given, list | tuple) else [given]:
+    for item in _several(given):
         key, equals, value = str(item).partition("=")
         if not equals:
             raise ValueError(f"{quoted(item)} needs an equals sign between its two parts.")
@@ -56,12 +65,47 @@ def _number(value: Any) -> float:
 def _fields(given: object) -> dict[str, tuple[str, ...]]:
     fields: dict[str, tuple[str, ...]] = {}
     for key, names in _pairs(given):
-        role = _choice(key, NAMES)
-        more = map(_name, names if isinstance(names, list | tuple) else [names])
+        role = _choice(key, _ROLES)
+        more = map(_field_name, _several(names))
         fields[role] = tuple(dict.fromkeys([*fields.get(role, ()), *more]))
-        if len(fields[role]) != 1 and not (role == "confidence" and fields[role]):
-            raise ValueError(f"{role} takes one field. Only confidence can take several.")
+        if len(fields[role]) != 1 and not (
+            role in ("confidence", "probabilities") and fields[role]
+        ):
+            raise ValueError(
+                f"{role} takes one field. Only confidence and probabilities take more."
+            )
+        if role not in _PATTERNED and PLACEHOLDER.search(fields[role][0]):
+            raise ValueError(f"{role} takes a plain name, and not a pattern.")
     return fields
+
+
+def _field_name(given: object) -> str:
+    name = _name(given)
+    parts = [_choice(part, (*_SETTABLE, "class")) for part in re.findall(r"\{(\w+)\}", name)]
+    if len(set(parts)) < len(parts):
+        raise ValueError(f"{quoted(name)} has the same part in braces twice.")
+    return name
+
+
+def _conditions(given: object) -> dict[str, tuple[str, ...]]:
+    """The values for each field. A field whose name ends in "!" must have none of them."""
+    conditions: dict[str, tuple[str, ...]] = {}
+    for key, values in _pairs(given):
+        field = _name(key.rstrip("! ")) + "!" * key.rstrip().endswith("!")
+        conditions[field] = (*conditions.get(field, ()), *map(as_text, _several(values)))
+    return conditions
+
+
+def _renamings(given: object) -> dict[str, str]:
+    return {as_word(_name(old)): as_name(new) for old, new in _pairs(given)}
+
+
+def _encoding(given: object) -> str:
+    try:
+        "a".encode(str(given))
+        return codecs.lookup(str(given)).name
+    except LookupError:
+        raise ValueError(f"{quoted(given)} is not an encoding, such as cp1251 or gbk.") from None
 
 
 def _settings(given: object) -> dict[str, str]:
@@ -86,12 +130,12 @@ def _layout(given: object) -> str:
 def _match(given: object) -> tuple[str, str]:
     if not isinstance(given, list | tuple) or len(given) != 2:
         raise ValueError(f"{quoted(given)} is not two fields, the predicted and the expected.")
-    return _name(given[0]), _name(given[1])
+    return _field_name(given[0]), _field_name(given[1])
 
 
 def _scale(given: object) -> float | str:
     if isinstance(given, str) and given.isalpha():
-        return _choice(given, ["mixed"])
+        return _choice(given, ["mixed", "log", "logit"])
     if _number(given) < 1:
         raise ValueError(f"{quoted(given)} is not the top of a scale, such as 1, 10 or 100.")
     return _number(given)
@@ -108,7 +152,7 @@ def _switch(given: object) -> bool:
 
 
 def _option(parse: Callable[[Any], object], metavar: str, help: str) -> Any:
-    """An option. One with "=" in its metavar is a mapping, and one with no metavar a switch."""
+    """An option. Its metavar has "=" for a mapping and "..." for a list, and is "" for a switch."""
     metadata = {"parse": parse, "metavar": metavar, "help": help}
     if "=" in metavar:
         return dataclasses.field(default_factory=dict, metadata=metadata)
@@ -122,8 +166,8 @@ class ReadOptions:
     field: Mapping[str, tuple[str, ...]] = _option(
         _fields,
         "ROLE=NAME",
-        "The field for a role, dotted if nested. Several for confidence make each a variant. "
-        f"Roles: {', '.join(NAMES)}.",
+        "The field for a role, dotted if nested, or a pattern such as 'ok_{model}', or none. "
+        f"Roles: {', '.join(_ROLES)}.",
     )
     set: Mapping[str, str] = _option(
         _settings, "ROLE=VALUE", "Give every row this model, benchmark, variant or attempt."
@@ -133,6 +177,20 @@ class ReadOptions:
     )
     match: tuple[str, str] | None = _option(
         _match, "PREDICTED EXPECTED", "Grade by whether these two fields are equal."
+    )
+    positive: str | None = _option(
+        _name, "LABEL", "The label whose probability --field probabilities gives."
+    )
+    join: tuple[Path, ...] | None = _option(
+        lambda given: tuple(map(Path, _several(given))) or None,
+        "FILE...",
+        "Add this file's fields, such as labels or categories, by question id.",
+    )
+    where: Mapping[str, tuple[str, ...]] = _option(
+        _conditions, "FIELD=VALUE", "Keep only the rows with this value, or with != the others."
+    )
+    rename: Mapping[str, str] = _option(
+        _renamings, "OLD=NEW", "Respell a label, a confidence word (high=90%) or a run's name."
     )
     grade: Mapping[str, str] = _option(
         _grades, "WORD=MEANING", f"What a grade means: {', '.join(GRADE_MEANINGS)}."
@@ -148,8 +206,8 @@ class ReadOptions:
     questions: int | None = _option(
         _count, "N", "Each run was asked N questions: count absent and ungraded ones as wrong."
     )
-    scale: float | Literal["mixed"] | None = _option(
-        _scale, "1|10|100|mixed", "What a confidence with no % sign is out of."
+    scale: float | Literal["mixed", "log", "logit"] | None = _option(
+        _scale, "1|10|100|mixed|log|logit", "What a confidence with no % sign is out of."
     )
     missing_confidence: float | None = _option(
         partial(parse_share, "missing_confidence"),
@@ -164,6 +222,12 @@ class ReadOptions:
     skip_invalid: bool | None = _option(
         _switch, "", "Count and leave out rows that cannot be read, instead of stopping."
     )
+    exclude: tuple[str, ...] | None = _option(
+        lambda given: tuple(map(_name, _several(given))) or None,
+        "GLOB...",
+        "Pass over the files or folders whose paths end like this.",
+    )
+    encoding: str | None = _option(_encoding, "NAME", "The text's encoding, such as cp1251.")
     config: Path | None = _option(  # noqa: RUF009
         Path, "FILE", "Read settings from this file instead of the input's calibreport.toml."
     )
@@ -192,17 +256,24 @@ class ReadOptions:
     def over(self, base: "ReadOptions") -> "ReadOptions":
         """These options, with those of `base` where none is given."""
         merged = dict(vars(base))
-        if self.match or "correct" in self.field:
+        if self.match or "correct" in self.field:  # One way to grade replaces any other.
             merged["match"] = None
-            merged["field"] = {role: base.field[role] for role in base.field if role != "correct"}
+            merged["field"] = {
+                role: base.field[role] for role in base.field if role not in _GRADING
+            }
         for name, value in vars(self).items():
             if value is not None:
                 merged[name] = {**merged[name], **value} if isinstance(value, Mapping) else value
+        merged["exclude"] = (*(base.exclude or ()), *(self.exclude or ()))
         return ReadOptions(**merged)
 
     @property
     def named_fields(self) -> list[str]:
-        return [*(name for names in self.field.values() for name in names), *(self.match or ())]
+        named = [name for names in self.field.values() for name in names if name != NO_FIELD]
+        return [*named, *(self.match or ()), *(name.rstrip("!") for name in self.where)]
+
+    def renamed(self, text: str) -> str:
+        return self.rename.get(as_word(text), text) if self.rename else text
 
 
 NO_OPTIONS = ReadOptions()

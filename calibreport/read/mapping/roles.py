@@ -4,6 +4,10 @@ import re
 import unicodedata
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import NamedTuple
+
+from calibreport.read.mapping import words
+from calibreport.read.mapping.words import says, words_of
 
 Roles = Mapping[str, Sequence[str]]
 
@@ -31,21 +35,46 @@ NAMES = {
     "recorded_confidence": ("recorded_confidence",),
 }
 RUN_ROLES = ("model", "benchmark", "variant")
+NAMED_ONLY = ("label", "probabilities")
+"""Roles that are suggested, and never assumed."""
 WEAK_GRADES = ("passed", "success", "score")
 """These may only mean that the call worked."""
 
-_SHALLOWEST_WINS = ("id", *RUN_ROLES)
-_LAST = 99
+EXACT, EXTRA, PAIRED = range(3)
+"""How far a name goes: it is a role's own; it has more words; it counts only beside its twin."""
+
 _JUDGE = re.compile(r"judg|grader|grading|scorer|evaluator", re.IGNORECASE)
-_ABOUT_CONFIDENCE = re.compile(r"threshold|cutoff|interval|hasconfidence")
-_NOT_A_QUESTION = {*NAMES["response"], "model", "provider", "run", "request", "dataset", "user"}
+_DOT = re.compile(r"(?<!\d)\.|\.(?!\d)")  # The one in gpt-4.1 nests nothing.
+_UNIT = re.compile(r"(?<=.)\(.*\)")
 _REPLY_PARTS = ("text", "content", "message", "choices")
+_MOST_WORDS = 16
+
+
+class Clue(NamedTuple):
+    """What a field's name says of it. Among fields for one role, the lowest clue wins."""
+
+    role: str | None = None
+    tier: int = EXACT
+    rank: tuple[int, int] = (0, 0)
+    extra: str = ""
+    """The rest of the name, such as a model's."""
+    known: str = ""
+    """The name in NAMES that it ends with, if any."""
+
+    @property
+    def tag(self) -> tuple[str, ...]:
+        return tag_of(self.extra)
+
+
+def tag_of(text: str) -> tuple[str, ...]:
+    """The words by which a grade and its confidence are told from other pairs."""
+    return tuple(word for word in words_of(text) if word not in words.FILLER)
 
 
 @lru_cache(maxsize=4096)
 def plain(name: str) -> str:
     """A name without its case, spaces, punctuation or a unit in brackets."""
-    return re.sub(r"(?<=.)\(.*\)|[\W_]", "", unicodedata.normalize("NFKC", name).casefold())
+    return re.sub(r"[\W_]", "", _UNIT.sub("", unicodedata.normalize("NFKC", name).casefold()))
 
 
 _PLACES = {
@@ -53,6 +82,7 @@ _PLACES = {
 }
 
 
+@lru_cache(maxsize=4096)
 def path_of(name: str) -> list[str]:
     """The plain parts of a dotted name."""
     return [plain(part) for part in name.split(".") if plain(part)] or [name]
@@ -72,58 +102,121 @@ def is_judges_among(name: str, fields: Container[str]) -> bool:
     )
 
 
-def is_loose_confidence(name: str) -> bool:
-    """Whether a name contains "confidence" without being one of the known names."""
-    return role_of(name) == ("confidence", (_LAST, 0))
-
-
 @lru_cache(maxsize=4096)
-def role_of(name: str) -> tuple[str, tuple[int, int]] | tuple[None, None]:
-    """The role that a field's name suggests, and its rank there: the lowest wins."""
-    if name.startswith(f"{KEPT}."):
-        return None, None
+def role_of(name: str) -> Clue:
+    """
+    >>> role_of("results.gpt-4.1.is_correct").extra, role_of("correct_answer").role
+    ('gpt-4.1', None)
+    """
     if name == OBJECT_KEY:
-        return "id", (0, _LAST)
-    *parents, last = path_of(name)
-    if plain(name) in _PLACES:  # Such as "model.name" or, from R, "is.correct".
-        parents, last = [], plain(name)
-    elif last == "value" and parents:
-        last = parents[-1]
-    if last in _PLACES:
-        role, place = _PLACES[last]
-        if role not in ("correct", "confidence") and is_judges(name):
-            return None, None
-        if role == "id" and _NOT_A_QUESTION.intersection(parents):
-            return None, None
-        return role, (len(parents), place) if role in _SHALLOWEST_WINS else (place, len(parents))
-    if "confidence" in plain(name) and not _ABOUT_CONFIDENCE.search(plain(name)):
-        return "confidence", (_LAST, 0)
-    if parents and parents[0] in NAMES["response"] and last in _REPLY_PARTS:
-        return "response", (_LAST, 0)
-    return None, None
+        return Clue("id", rank=(0, len(_PLACES)))
+    if name.startswith(f"{KEPT}."):
+        return Clue()
+    *parents, last = [name] if plain(name) in _PLACES else _DOT.split(name)  # R writes is.correct.
+    if plain(last) == "value" and parents:
+        last = parents.pop()
+    subjects = [part for part in parents if plain(part) not in words.NEUTRAL_PLACES]
+    role, place = _PLACES.get(plain(last), (None, 0))
+    if role in ("correct", "confidence"):
+        clue = Clue(role, EXACT, (place, len(parents)), ".".join(subjects), NAMES[role][place])
+        return clue._replace(tier=_tier(clue, subjects))
+    if role and _is_about_the_row(role, plain(last), parents, subjects):
+        return Clue(role, EXACT, (len(parents), place), known=NAMES[role][place])
+    if parents and plain(parents[0]) in NAMES["response"] and plain(last) in _REPLY_PARTS:
+        return Clue("response", EXTRA)
+    return Clue() if role else _with_extra_words(".".join([*subjects, last]), subjects)
+
+
+def _tier(clue: Clue, subjects: Sequence[str]) -> int:
+    if all(map(is_judges, subjects)):
+        return EXACT
+    is_generic = clue.known in WEAK_GRADES or clue.known in words.PROBABILITY
+    return PAIRED if is_generic or _is_altered(clue.extra, subjects) else EXTRA
+
+
+def _is_altered(extra: str, subjects: Sequence[str]) -> bool:
+    return says(extra, words.ALTERING) or not words.QUESTION_PLACES.isdisjoint(map(plain, subjects))
+
+
+def _is_about_the_row(role: str, last: str, parents: list[str], subjects: list[str]) -> bool:
+    if any(map(is_judges, parents)):
+        return False
+    if role == "id":
+        return not any(says(part, words.OTHER_THAN_QUESTION | {"output"}) for part in parents)
+    # In a question's metadata, `condition` is more likely a patient's than an experiment's.
+    is_subject_matter = last in ("condition", "task", "trial") and words.METADATA & set(parents)
+    return role == "response" or not (subjects or is_subject_matter)
+
+
+def _with_extra_words(name: str, subjects: Sequence[str]) -> Clue:
+    name = re.sub(r"(?i)exact[ _-]?match", "acc", name)
+    found = list(words.WORD.finditer(name))
+    said = [word[0].casefold() for word in found]
+    if len(said) > _MOST_WORDS or words.PROSE.intersection(said[-1:]):
+        return Clue()
+    if words.CONFIDENCE.intersection(said) and words.GRADE.intersection(said):
+        return Clue()  # Such as the confidence in the correct option.
+    for role, tier, vocabulary in (
+        ("confidence", EXTRA, words.CONFIDENCE),
+        ("correct", EXTRA, words.GRADE),
+        ("confidence", PAIRED, words.PROBABILITY - {"p"}),
+        ("correct", PAIRED, words.OUTCOME),
+    ):
+        if (at := next((n for n, word in enumerate(said) if word in vocabulary), None)) is None:
+            continue
+        first = at - (at > 0 and said[at - 1] == "is")
+        if said[at] == "correct" and first == at and words.KEY.intersection(said[at + 1 : at + 2]):
+            return Clue()
+        before, after = name[: found[first].start()], name[found[at].end() :]
+        extra = "_".join(filter(None, (part.strip(" _-.:/()[]%") for part in (before, after))))
+        return Clue(role, PAIRED if _is_altered(extra, subjects) else tier, extra=extra)
+    return Clue()
 
 
 def roles_in(names: Iterable[str]) -> set[str]:
-    return {role for name in names if (role := role_of(name)[0])}
+    return {clue.role for clue in map(role_of, names) if clue.role and clue.tier < PAIRED}
 
 
 @lru_cache(maxsize=64)
 def candidates(names: tuple[str, ...]) -> dict[str, list[str]]:
     """For each role, the fields that could serve it, best first."""
-    found: dict[str, list[str]] = {role: [] for role in NAMES}
-    for name in sorted(names, key=lambda name: role_of(name)[1] or ()):
-        if role := role_of(name)[0]:
-            found[role].append(name)
+    clues = {name: role_of(name) for name in names if role_of(name).role}
+    tags = {(clue.role, clue.tag) for clue in clues.values()}
+    found: dict[str, list[str]] = {role: [] for role in (*NAMES, *NAMED_ONLY)}
+    for name, clue in sorted(clues.items(), key=lambda item: item[1][1:3]):
+        has_twin = clue.tag and {("correct", clue.tag), ("confidence", clue.tag)} <= tags
+        if clue.role and (clue.tier < PAIRED or has_twin):
+            found[clue.role].append(name)
     return found
 
 
-def fields_for(role: str, fields: tuple[str, ...], named: Roles, pinned: Roles) -> list[str]:
-    """The fields that could serve a role: those that the user names, or the format, or else any."""
-    if role in named:
-        return list(dict.fromkeys(field for name in named[role] for field in matches(name, fields)))
-    if role in pinned:
-        return [name for name in pinned[role] if name in fields]
-    return candidates(fields)[role]
+@lru_cache(maxsize=64)
+def id_like(names: tuple[str, ...]) -> list[str]:
+    """The fields with the word "id" that may be the question's, though no known name says so."""
+    return [
+        name
+        for name in _unclaimed(names)
+        if not says(name, words.OTHER_THAN_QUESTION)
+        and (
+            says(name, words.ID)
+            or plain(name) == "idx"
+            or (says(name, words.QUESTION) and words_of(name)[-1] in words.NUMBERING)
+        )
+    ]
+
+
+@lru_cache(maxsize=64)
+def question_texts(names: tuple[str, ...]) -> list[str]:
+    """The field with the question's text, and then those with any other input or the key."""
+    free = [name for name in _unclaimed(names) if not says(name, words.PREDICTED | words.BELIEF)]
+    for known in ("question", "questiontext", "problem", "query", "prompt"):
+        for name in (name for name in free if path_of(name)[-1] == known):
+            return [name, *(other for other in free if says(other, words.INPUT) and other != name)]
+    return []
+
+
+def _unclaimed(names: Iterable[str]) -> list[str]:
+    return [n for n in names if not (role_of(n).role or is_judges(n) or n.startswith(f"{KEPT}."))]
 
 
 def matches(wanted: str, names: Iterable[str]) -> list[str]:

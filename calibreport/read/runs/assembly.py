@@ -8,31 +8,34 @@ from xxhash import xxh3_64_intdigest
 
 from calibreport.answers import RIGHT, UNGRADED, WRONG, RunAnswers, RunName, Source, Wants
 from calibreport.ids import ROW_KEYS
-from calibreport.read.faults import Fault, look_up
+from calibreport.read.checks.repeats import Answer, are_parts, conflict_fault, pooling_fault
+from calibreport.read.faults import Fault
 from calibreport.read.files import FileResult
 from calibreport.read.mapping.options import ReadOptions
-from calibreport.read.runs.parts import Columns, Part
+from calibreport.read.remedies import Remedy
+from calibreport.read.runs.parts import Part
 from calibreport.read.runs.privacy import checksum, public_field, public_name, public_names
 from calibreport.read.runs.repeats import (
+    Columns,
     answer_keys,
     has_repeats,
     lacks_question_ids,
-    occurrences,
+    numbered_attempts,
     settle_repeats,
 )
 from calibreport.read.runs.slices import labels_of
 from calibreport.read.sources import limits
 from calibreport.read.sources.inputs import Input
+from calibreport.read.survey.filtering import allows
 from calibreport.read.values.columns import Array
 from calibreport.read.values.grades import Grade
 from calibreport.read.values.texts import PARTS
-from calibreport.text import counted, quoted
+from calibreport.text import counted, listed
 
 NO_FILE = -1
 """The file of a question that no row answers."""
 
 _PUBLIC_GRADES = np.array([UNGRADED, RIGHT, WRONG, WRONG, WRONG], np.int8)
-_GRADE_WORDS = ("ungraded", "right", "wrong", "declined", "ungraded")
 _COUNTS = ("rows", "ungraded", "without_confidence", "repeated")
 
 
@@ -42,15 +45,15 @@ class Assembly:
     ) -> None:
         self.files, self.faults = files, list[Fault]()
         self._wants, self._most_faults = wants, most_faults
-        self._id_fields = [r.mapping and r.mapping.by_role().get("id") for r in results]
+        self._id_fields = [r.mapping and r.mapping.by_role().get("id", [None])[0] for r in results]
         values = {k: v for result in results for k, v in result.slice_values.items()}
         shown = public_names(values.values())
         self._slice_values = {key: shown.get(value, value) for key, value in values.items()}
         self._counts = {name: [0] * len(files) for name in _COUNTS}
         self._notes: dict[int, dict[str, None]] = defaultdict(dict)
-        self._conflicts: list[tuple[Columns, Array]] = []
+        self._conflicts: list[tuple[Answer, Answer]] = []
         self._conflict_count = 0
-        parts = _parts_by_run(results)
+        parts = _parts_by_run(files, results)
         if len(parts) > limits.RUNS:
             fix = "Name the runs with --set or --layout, or report on fewer at a time."
             self.faults.append(Fault([f"There are over {limits.RUNS:,} runs, the limit."], fix))
@@ -58,12 +61,15 @@ class Assembly:
         names = sorted(parts, key=lambda name: (name.model, name.benchmark, name.variant or ""))
         self.runs = [self._run(name, parts[name]) for name in names]
         if self._conflicts:
-            self.faults.append(self._conflict_fault())
+            self.faults.append(conflict_fault(self._conflicts, self._conflict_count))
         self.sources = tuple(
             Source(
                 "/".join(map(public_name, files[number].name.split("/"))),
                 each.format,
-                {role: public_field(name) for role, name in each.mapping.by_role().items()},
+                {
+                    role: listed(map(public_field, names), 6)
+                    for role, names in each.mapping.by_role().items()
+                },
                 **{name: counts[number] for name, counts in self._counts.items()},
                 skipped=each.skipped,
                 notes=(*each.notes, *self._notes[number]),
@@ -78,18 +84,25 @@ class Assembly:
         )
         last_file = parts[-1][0]
         options = self.files[last_file].options
+        files = [self.files[number] for number in dict.fromkeys(number for number, _ in parts)]
+        if (
+            len(files) > 1
+            and options.duplicates != "attempts"
+            and not are_parts(files)
+            and any(part.columns["question"].max() < ROW_KEYS for _, part in parts)
+        ):
+            self.faults.append(pooling_fault(name, files))
         repeats = has_repeats(answer_keys(table))
         if repeats and options.duplicates != "attempts":
             table = self._without_repeats(table, options)
         elif repeats:
-            table = {**table, "attempt": occurrences(table["question"]).astype(np.uint32) + 1}
+            table = {**table, "attempt": numbered_attempts(table["question"])}
         if "id" not in options.field and lacks_question_ids(table):
             place = f"{self.files[last_file].place()}: {name.model} has repeated attempts"
-            fix = (
-                "Name the field that identifies the question with --field id=NAME. If every row "
-                "is a different question, add --set attempt=1."
-            )
-            self.faults.append(Fault([f"{place}, but no id shows which belong together."], fix))
+            fix = "Name the field that identifies the question with --field id=NAME."
+            apart = Remedy("every row is a different question", {"set": {"attempt": 1}})
+            cause = f"{place}, but no id shows which belong together."
+            self.faults.append(Fault([cause], fix, remedies=[apart]))
         graded = table["grade"] != Grade.NONE
         self._count("rows", table, np.ones(len(graded), bool))
         self._count("ungraded", table, ~graded)
@@ -138,10 +151,18 @@ class Assembly:
         keep, pairs = settle_repeats(table)
         if options.duplicates != "last" and len(pairs):
             room = self._most_faults - len(self._conflicts)
-            self._conflicts += [(table, pair) for pair in pairs[:room]]
+            self._conflicts += [
+                (self._answer(table, a), self._answer(table, b)) for a, b in pairs[:room]
+            ]
             self._conflict_count += len(pairs)
         self._count("repeated", table, ~keep)
         return {name: array[keep] for name, array in table.items()}
+
+    def _answer(self, table: Columns, index: int) -> Answer:
+        file, *cells = (
+            table[name][index].item() for name in ("file", "row", "grade", "confidence")
+        )
+        return Answer(self.files[file], self._id_fields[file], *cells)
 
     def _with_gaps_filled(self, table: Columns) -> Columns:
         """Apply each file's options for rows that lack a grade or a confidence."""
@@ -186,38 +207,21 @@ class Assembly:
         }
         return _joined([table, padding])
 
-    def _conflict_fault(self) -> Fault:
-        wanted = defaultdict(list)
-        for table, pair in self._conflicts:
-            for index in pair:
-                wanted[table["file"][index]].append(table["row"][index])
-        found = {
-            number: look_up(self.files[number], np.array(rows), self._id_fields[number])
-            for number, rows in wanted.items()
-        }
 
-        def describe(table: Columns, index: int) -> tuple[str, object, str]:
-            number, share = table["file"][index], table["confidence"][index]
-            line, question = found[number][table["row"][index]]
-            stated = "with no confidence" if np.isnan(share) else f"at {100 * share:g}%"
-            answer = f"{_GRADE_WORDS[table['grade'][index]]} {stated}"
-            return self.files[number].place(line), question, answer
-
-        places = []
-        for table, (earlier, later) in self._conflicts:
-            there, _, before = describe(table, earlier)
-            here, question, now = describe(table, later)
-            places.append(f"{here}: question {quoted(question)} is {now}, but {before} in {there}.")
-        fix = (
-            "Keep the last with --duplicates last, or all with --duplicates attempts. If they are "
-            "different runs or questions, tell them apart with --field, --set or --layout."
-        )
-        return Fault(places, fix, self._conflict_count - len(places))
-
-
-def _parts_by_run(results: Sequence[FileResult]) -> dict[RunName, list[tuple[int, Part]]]:
+def _parts_by_run(
+    files: Sequence[Input], results: Sequence[FileResult]
+) -> dict[RunName, list[tuple[int, Part]]]:
     """Each run's parts, with the numbers of their files, under the name that is published."""
-    parts = [(number, part) for number, each in enumerate(results) for part in each.parts]
+    parts = [
+        (
+            number,
+            part._replace(name=RunName._make(n and file.options.renamed(n) for n in part.name)),
+        )
+        for number, (file, each) in enumerate(zip(files, results, strict=True))
+        for part in each.parts
+        if not each.hints.roles
+        or allows(file.options, {k: v or "" for k, v in part.name._asdict().items()})
+    ]
     shown, runs = public_names(n for _, part in parts for n in part.name if n), defaultdict(list)
     for number, part in parts:
         runs[RunName._make(shown.get(name or "", name) for name in part.name)].append(

@@ -1,22 +1,23 @@
 """Rows of one run that share an id and an attempt, as a resumed run leaves them."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
-from calibreport.read.runs.parts import Columns
-from calibreport.read.values.columns import Array
+from calibreport.read.values.columns import Array, mixed
 from calibreport.read.values.grades import Grade
 
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+Columns = Mapping[str, Array]
+"""Rows of one run: row, grade, confidence and question; perhaps attempt and recorded; and what
+the job wants, under names such as "by topic", "text answer" and "kept cost"."""
+
 _SMALLEST_ROUND = 5
 
 
 def answer_keys(columns: Columns) -> Array:
     """One key for each question and attempt."""
-    return (
-        columns["question"] + columns["attempt"] * _SPREAD
-        if "attempt" in columns
-        else columns["question"]
-    )
+    questions = columns["question"]
+    return mixed(questions, columns["attempt"]) if "attempt" in columns else questions
 
 
 def has_repeats(keys: Array) -> bool:
@@ -56,9 +57,9 @@ def settle_repeats(columns: Columns) -> tuple[Array, Array]:
     return keep, pairs[np.argsort(pairs[:, 1])]
 
 
-def occurrences(keys: Array) -> Array:
-    """For each row, how many rows up to and including it have its key."""
+def numbered_attempts(keys: Array) -> Array:
+    """Number each question's rows from 1, as `attempt_number` would."""
     order = np.argsort(keys, kind="stable")
-    ordered, numbers = keys[order], np.empty(len(keys), np.int32)
-    numbers[order] = np.arange(len(keys)) - np.searchsorted(ordered, ordered) + 1
+    ordered, numbers = keys[order], np.empty(len(keys), np.uint32)
+    numbers[order] = np.arange(len(keys)) - np.searchsorted(ordered, ordered) + 2
     return numbers

@@ -6,9 +6,9 @@ import numpy as np
 
 from calibreport.answers import NO_VALUE, Labels, RunAnswers
 from calibreport.read.faults import Fault
-from calibreport.read.mapping.run_names import is_text
-from calibreport.read.mapping.survey import TOO_MANY
+from calibreport.read.mapping.inference.run_names import is_text
 from calibreport.read.sources import limits
+from calibreport.read.survey.survey import TOO_MANY
 from calibreport.read.values.columns import Array
 from calibreport.text import did_you_mean, quoted
 

@@ -39,10 +39,10 @@ class Config:
         """The options that apply to a file, weakest first."""
         if path.is_relative_to(self.folder):
             path = path.relative_to(self.folder)
-        return [self.general, *(o for glob, o in self.by_glob.items() if _matches(glob, path))]
+        return [self.general, *(o for glob, o in self.by_glob.items() if fits_glob(glob, path))]
 
 
-def _matches(glob: str, path: Path) -> bool:
+def fits_glob(glob: str, path: Path) -> bool:
     """Whether a glob matches the end of a file's path, or of a folder that holds it."""
     tail = glob.removeprefix("./").replace("**/", "").strip("/")
     return any(fnmatchcase(f"/{path.as_posix()}", f"*/{tail}{end}") for end in ("", "/*"))
@@ -51,11 +51,11 @@ def _matches(glob: str, path: Path) -> bool:
 def load_config(path: Path) -> Config:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        general = _options({k: v for k, v in table.items() if k not in _SECTIONS}, _SECTIONS)
+        general = _options({k: v for k, v in table.items() if k not in _SECTIONS}, path, _SECTIONS)
         for key, kind in _SECTIONS.items():
             _expect(table.get(key, kind()), kind, key)
         by_glob = {
-            glob: _options(_expect(section, dict, f"files.{quoted(glob)}"))
+            glob: _options(_expect(section, dict, f"files.{quoted(glob)}"), path)
             for glob, section in table.get("files", {}).items()
         }
         return Config(path.parent, general, by_glob, _presentation(table, path.parent))
@@ -85,13 +85,22 @@ def _expect(value: Any, kind: type, key: str) -> Any:
     return value
 
 
-def _options(table: Mapping[str, Any], others: Iterable[str] = ()) -> ReadOptions:
+def _options(table: Mapping[str, Any], path: Path, others: Iterable[str] = ()) -> ReadOptions:
     keywords = {key.replace("-", "_"): value for key, value in table.items()}
     for key in keywords:
         if key not in _OPTIONS:
             advice = did_you_mean(key, [*_OPTIONS, *others])
             raise ValueError(f"{quoted(key)} is not a setting here. {advice}")
-    return ReadOptions.from_keywords(**keywords)
+    options = ReadOptions.from_keywords(**keywords)
+    partners = tuple(_within(path.parent, "join", name) for name in options.join or ())
+    return dataclasses.replace(options, join=partners)
+
+
+def _within(folder: Path, key: str, name: str | Path) -> Path:
+    """What is read may be published, so a settings file must not reach for other files."""
+    if not (folder / name).resolve().is_relative_to(folder.resolve()):
+        raise ValueError(f"{key} names {quoted(str(name))}, which is outside this file's folder.")
+    return folder / name
 
 
 def _presentation(table: Mapping[str, Any], folder: Path) -> Presentation:
@@ -102,10 +111,7 @@ def _presentation(table: Mapping[str, Any], folder: Path) -> Presentation:
         names[as_name(name)] = as_name(_expect(shown, str, f"names.{quoted(name)}")) or name
     notes = table.get("notes", "")
     if notes.endswith(".md") and len(notes.split()) == 1:
-        # Notes are published, so a settings file must not reach for others on the machine.
-        if not (folder / notes).resolve().is_relative_to(folder.resolve()):
-            raise ValueError(f"notes names {quoted(notes)}, which is outside this file's folder.")
-        notes = (folder / notes).read_text(encoding="utf-8-sig")
+        notes = _within(folder, "notes", notes).read_text(encoding="utf-8-sig")
     notes = "".join(character for character in notes if character >= " " or character in "\n\t")
     models = {as_name(name): _facts(name, each) for name, each in table.get("models", {}).items()}
     title = clean(table.get("title", "")) or None

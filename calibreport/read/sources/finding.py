@@ -11,7 +11,7 @@ from calibreport.answers import OWN_OUTPUT
 from calibreport.errors import InputError
 from calibreport.folder import CONVERSION_MANIFEST, SITE_MANIFEST, read_manifest
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
-from calibreport.read.sources.config import CONFIG_NAME, Config, load_config
+from calibreport.read.sources.config import CONFIG_NAME, Config, fits_glob, load_config
 from calibreport.read.sources.inputs import Input
 from calibreport.text import clean
 
@@ -35,6 +35,7 @@ def find_inputs(paths: Sequence[Path], options: ReadOptions) -> Found:
         finder = _Finder(paths, options)
         for path in sorted(paths, key=lambda path: (path.is_dir(), path)):
             finder.add(path)
+        finder.set_partners_aside()
     except OSError as error:
         raise InputError(f"{clean(str(error.filename))}: {error.strerror}.") from None
     finder.found.inputs.sort(key=lambda file: file.name)
@@ -50,12 +51,18 @@ def _absolute(path: Path) -> Path:
     return Path(os.path.normpath(path.absolute()))
 
 
+def _common(folders: Sequence[Path]) -> Path:
+    try:
+        return Path(os.path.commonpath(folders))
+    except ValueError:
+        raise InputError("The inputs are on different drives. Put them on one.") from None
+
+
 class _Finder:
     def __init__(self, paths: Sequence[Path], options: ReadOptions) -> None:
         self.found = Found()
         self._options = options
-        folders = [_absolute(path if path.is_dir() else path.parent) for path in paths]
-        self._root = Path(os.path.commonpath(folders))
+        self._root = _common([_absolute(path if path.is_dir() else path.parent) for path in paths])
         self._seen: set[tuple[int, int]] = set()
         self._configs: dict[Path, list[Config]] = {}
         self._merged: dict[tuple[int, ...], ReadOptions] = {}
@@ -69,6 +76,14 @@ class _Finder:
         name = "/".join(_absolute(path).relative_to(self._root).parts)
         self._visit(path, name, frozenset(), is_named=True)
 
+    def set_partners_aside(self) -> None:
+        """A file that --join names is not itself results."""
+        named = {path for file in self.found.inputs for path in file.options.join or ()}
+        if partners := {path.resolve(strict=True) for path in named}:
+            joined = {file.name for file in self.found.inputs if file.path.resolve() in partners}
+            self.found.inputs = [file for file in self.found.inputs if file.name not in joined]
+            self.found.passed_over |= dict.fromkeys(joined, "joined to the results")
+
     def _visit(self, path: Path, name: str, own: frozenset[Path], is_named: bool = False) -> None:
         if not is_named and (reason := _reason_to_pass(path, own)):
             self.found.passed_over[clean(name)] = reason
@@ -79,7 +94,11 @@ class _Finder:
         self._seen.add((status.st_dev, status.st_ino))
         if stat.S_ISREG(status.st_mode):
             options = self._options_for(name)
-            self.found.inputs.append(Input(path, clean(name), options, status.st_size, is_named))
+            if any(fits_glob(glob, Path(name)) for glob in options.exclude or ()):
+                self.found.passed_over[clean(name)] = "left out by --exclude"
+            else:
+                file = Input(path, clean(name), options, status.st_size, is_named)
+                self.found.inputs.append(file)
         elif stat.S_ISDIR(status.st_mode):
             own = own.union(path / each for each in read_manifest(path / SITE_MANIFEST))
             for child in sorted(path.iterdir()):

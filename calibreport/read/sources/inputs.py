@@ -6,13 +6,15 @@ import json
 import mmap
 import sys
 import zlib
-from collections.abc import Iterator
+from codecs import BOM_UTF8
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any, cast
 
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
+from calibreport.read.remedies import Remedy
 from calibreport.read.sources import limits
 from calibreport.text import clean, quoted
 
@@ -30,8 +32,10 @@ DATA_SUFFIXES = frozenset(
 )
 Document = bytes | memoryview
 
-EMPTY, NO_ROWS = "empty", "no rows"
+EMPTY, NO_ROWS, LEFT_OUT = "empty", "no rows", "left out by --where"
 ZIP_START = b"PK\x03\x04"
+OLD_EXCEL, PARQUET = b"\xd0\xcf\x11\xe0", b"PAR1"
+_BINARY = ZIP_START, OLD_EXCEL, PARQUET
 BLOCK_BYTES = limits.MB // 2
 _HEAD_BYTES = 1 << 16
 _ZIP_FAULTS = (zipfile.BadZipFile, NotImplementedError, RuntimeError, ValueError, OverflowError)
@@ -40,9 +44,11 @@ _ZIP_FAULTS = (zipfile.BadZipFile, NotImplementedError, RuntimeError, ValueError
 class UnreadableError(Exception):
     """A whole file cannot be read. The message gives the cause and the fix."""
 
-    def __init__(self, message: str, line: int | None = None) -> None:
+    def __init__(
+        self, message: str, line: int | None = None, remedies: Sequence[Remedy] = ()
+    ) -> None:
         super().__init__(message)
-        self.line = line
+        self.line, self.remedies = line, remedies
 
 
 class TooBrokenError(Exception):
@@ -103,10 +109,10 @@ class Input:
             if magic.startswith((b"\x1f\x8b", b"\x28\xb5\x2f\xfd")):
                 unpack: Any = gzip.open if magic[0] == 0x1F else zstd.open
                 stream = _Stream.of(self._limited(stack.enter_context(unpack(stream))))
-            encoding = json.detect_encoding(stream.peek(4)[:4])
-            if encoding == "utf-8-sig":
-                stream.read(3)
-            elif encoding != "utf-8":
+            encoding = self.options.encoding or json.detect_encoding(stream.peek(4)[:4])
+            if encoding.startswith("utf-8"):
+                stream.read(len(BOM_UTF8) * stream.peek(3).startswith(BOM_UTF8))
+            elif not magic.startswith(_BINARY):
                 text = stack.enter_context(io.TextIOWrapper(stream, encoding, "replace", ""))
                 stream = _Stream.of(iter(lambda: text.read(_HEAD_BYTES).encode(), b""))
             yield stream

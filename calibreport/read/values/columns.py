@@ -71,3 +71,10 @@ def codes_in(codes: Array) -> list[int]:
     used = np.zeros(int(high) + 1, bool)
     used[codes] = True
     return np.flatnonzero(used).tolist()
+
+
+def mixed(keys: Array, *others: Array) -> Array:
+    """One key for each combination of values. Where the others are all 0, it is the key itself."""
+    for power, other in enumerate(others, 1):
+        keys = keys + other * np.uint64(pow(0x9E3779B97F4A7C15, power, 1 << 64))
+    return keys

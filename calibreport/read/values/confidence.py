@@ -1,12 +1,13 @@
-"""What a confidence field's values mean: their scale, and whether a judge made them up."""
+"""A confidence field's values as shares, and whether a judge made them up."""
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from calibreport.read.faults import RowFault
 from calibreport.read.formats.chunk import Column
+from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.values.columns import as_numbers, per_distinct
 from calibreport.read.values.numbers import STATED, Form, Stated, to_number
 from calibreport.read.values.replies import shares_in_run
@@ -15,13 +16,19 @@ from calibreport.text import MISSING_WORDS, as_text, as_word
 Shares = NDArray[np.float64]
 Scale = float | str | None
 
-_ROWS_TO_DOUBT_A_RUN = 20
+_ROWS_TO_DOUBT_A_JUDGE = 5
+_RANGES: dict[Scale, tuple[float, Any]] = {
+    None: (0, 100),
+    "mixed": (0, 100),
+    "log": (-math.inf, 1e-6),
+    "logit": (-math.inf, math.inf),
+}
 
 
-def read_stated(values: Column) -> Stated:
+def read_stated(values: Column, options: ReadOptions) -> Stated:
     if (numbers := as_numbers(values)) is None:
         values = [as_text(value) if type(value) is bool else value for value in values]
-        return per_distinct(values, _stated, STATED)
+        return per_distinct(values, lambda value: _stated(value, options), STATED)
     stated = np.empty(len(numbers), STATED)
     with np.errstate(over="ignore"):
         stated["number"] = numbers.round(9)
@@ -29,8 +36,10 @@ def read_stated(values: Column) -> Stated:
     return stated
 
 
-def _stated(value: object) -> tuple[float, int]:
+def _stated(value: object, options: ReadOptions) -> tuple[float, int]:
     word = as_word(as_text(value))
+    if any(map(str.isalpha, word)):  # Numbers are renamed only as labels.
+        word = as_word(options.renamed(word))
     if word in MISSING_WORDS:
         return math.nan, Form.NONE
     number, slash, top = word.replace("%", "/100").partition("/")
@@ -41,72 +50,40 @@ def _stated(value: object) -> tuple[float, int]:
     return round(share, 9), Form.SHARE if slash else Form.BARE
 
 
-def impossible(stated: Stated, field: str, scale: Scale) -> RowFault:
-    """The values that no scale could make a confidence."""
+def impossible(stated: Stated, scale: Scale) -> NDArray[np.intp]:
+    """The rows whose value is no confidence on this scale, or on any if none is given."""
     number, form = stated["number"], stated["form"]
-    top = scale if isinstance(scale, float) else 100
-    wrong = (number < 0) | (number > top) | (form == Form.UNREADABLE)
-    return RowFault(
-        np.flatnonzero(wrong | ((form == Form.SHARE) & (number > 1))),
-        field,
-        f"which is not a confidence from 0 to {top:g}",
-        "Correct it, name another field with --field confidence=NAME, or leave such rows out "
-        "with --skip-invalid.",
-    )
-
-
-def decide_scale(stated: Stated, field: str, invalid: NDArray[np.intp]) -> float | RowFault:
-    """What a field's bare numbers are out of, or why that cannot be told."""
-    number, bare = stated["number"], stated["form"] == Form.BARE
-    bare[invalid] = False
-    if not (bare & (number > 1)).any():
-        return 1.0
-    if not (bare & (number > 10)).any():
-        return RowFault(
-            np.flatnonzero(bare & (number > 1))[:1],
-            field,
-            "and none is above 10, so it may be out of 10 or out of 100",
-            "Say which with --scale 10 or --scale 100.",
-        )
-    if (fractions := bare & (number > 0) & (number < 1)).any():
-        return RowFault(
-            np.flatnonzero(fractions),
-            field,
-            "among percentages, so it may be a fraction or under 1%",
-            "Use --scale mixed to read values up to 1 as fractions, or --scale 100 if all are "
-            "percentages.",
-        )
-    return 100.0
-
-
-def seems_on_another_scale(stated: Stated) -> bool:
-    """In a file of percentages, one run may still have answered out of 10."""
-    count = np.count_nonzero(stated["form"] == Form.BARE)
-    return bool(count >= _ROWS_TO_DOUBT_A_RUN and not (stated["number"] > 10).any())
-
-
-def other_scale_fault(rows: list[int], field: str) -> RowFault:
-    return RowFault(
-        np.sort(rows),
-        field,
-        "and its run never passes 10, though the file holds percentages",
-        "Use --scale 100 if they are all percentages. Otherwise move that run to its own file, "
-        "and give that a scale in calibreport.toml.",
-    )
+    low, high = _RANGES.get(scale, (0, scale))
+    is_outside = (number < low) | (number > high)
+    if (is_share := form == Form.SHARE).any():
+        is_outside[is_share] = (number[is_share] < 0) | (number[is_share] > 1)
+    return np.flatnonzero(is_outside | (form == Form.UNREADABLE))
 
 
 def to_shares(stated: Stated, scale: float | str) -> Shares:
     shares: Shares = stated["number"].copy()
     shares[stated["form"] == Form.NONE] = np.nan
     bare = stated["form"] == Form.BARE
-    if isinstance(scale, str):
-        bare, scale = bare & (shares > 1), 100
-    np.divide(shares, scale, out=shares, where=bare)
-    return shares.round(9, out=shares)
+    if scale == "log":
+        shares[bare] = np.exp(np.minimum(shares[bare], 0))
+    elif scale == "logit":
+        shares[bare] = (1 + np.tanh(shares[bare] / 2)) / 2
+    elif scale == "mixed":
+        shares[bare & (shares > 1)] /= 100
+    else:
+        np.divide(shares, float(scale), out=shares, where=bare)
+    with np.errstate(over="ignore"):
+        return shares.round(9, out=shares)
 
 
 def has_numbers(stated: Stated) -> bool:
     return bool(((stated["form"] == Form.BARE) | (stated["form"] == Form.SHARE)).any())
+
+
+def holds_shares(stated: Stated) -> bool:
+    """Whether there are numbers other than the 0 and 1 of a flag."""
+    numbers = stated["number"]
+    return bool(((numbers != 0) & (numbers != 1) & ~np.isnan(numbers)).any())
 
 
 def is_hundred(stated: Stated) -> NDArray[np.bool_]:
@@ -115,10 +92,21 @@ def is_hundred(stated: Stated) -> NDArray[np.bool_]:
 
 
 def checked_against_replies(shares: Shares, stated: Stated, replies: Stated) -> Shares:
-    """One run's confidences, without the 100 that a judge writes when it finds none."""
+    """One run's confidences, less the 100 that a judge writes when it finds none, and the 0 that
+    it makes of a fraction."""
     said = shares_in_run(replies).round(9)
     silent = replies["form"] == Form.SILENT
     never_mentioned = (silent | (replies["form"] == Form.NONE)).all()
     came_from_elsewhere = never_mentioned and (shares < 1).any()
-    replaced = ~np.isnan(said) | (silent & (not came_from_elsewhere))
-    return np.where(is_hundred(stated) & replaced, said, shares)
+    invented = is_hundred(stated) & (~np.isnan(said) | (silent & (not came_from_elsewhere)))
+    truncated = (shares == 0) & (replies["form"] == Form.BARE) & (replies["number"] < 1)
+    return np.where(invented | truncated, said, shares)
+
+
+def contradicts_replies(stated: Stated, replies: Stated) -> bool:
+    """Whether a judge's confidence differs from most of those that the replies state."""
+    said, recorded = shares_in_run(replies), to_shares(stated, "mixed")
+    known = ~np.isnan(said) & (recorded > 0) & ~is_hundred(stated)
+    # A judge may round, or copy "8/10" as 8.
+    gaps = np.minimum(abs(recorded - said), abs(recorded * 10 - said))[known]
+    return len(gaps) >= _ROWS_TO_DOUBT_A_JUDGE and bool((gaps > 0.011).mean() > 0.5)

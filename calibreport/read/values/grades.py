@@ -1,15 +1,13 @@
 """What a grade means."""
 
-from collections.abc import Iterator
 from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from calibreport.read.faults import RowFault
 from calibreport.read.formats.chunk import Column
 from calibreport.read.mapping.options import ReadOptions
-from calibreport.read.values.columns import Array, as_numbers, hashed, per_distinct
+from calibreport.read.values.columns import Array, as_numbers, per_distinct
 from calibreport.read.values.numbers import to_number
 from calibreport.text import MISSING_WORDS, as_text, as_word
 
@@ -69,6 +67,12 @@ def _from_numbers(numbers: NDArray[np.float64], pass_mark: float | None) -> Grad
     return grades.astype(np.uint8)
 
 
+def is_flag(grades: Grades) -> bool:
+    """Whether a column holds mostly right and wrong, rather than anything else."""
+    others = np.count_nonzero(without_letters(grades) >= Grade.UNKNOWN)
+    return bool(2 * others < np.count_nonzero(grades))
+
+
 def without_letters(grades: Grades) -> Grades:
     if grades.max(initial=0) < Grade.C:
         return grades
@@ -78,38 +82,8 @@ def without_letters(grades: Grades) -> Grades:
     return plain
 
 
-def read_labels(values: Column) -> Array:
-    """A hash of each prediction or expected answer, so that two columns can be compared."""
-    # Lists cannot be hashed, and True would pass for 1.
-    cells = [str(value) if type(value) in (list, bool) else value for value in values]
-    return per_distinct(cells, lambda value: hashed(_comparable(value)), np.uint64)
-
-
 def match_grades(predicted: Array, expected: Array) -> Grades:
     """Grade by equality. An empty prediction is wrong, and a row with no key is ungraded."""
     grades = np.where(predicted == expected, np.uint8(Grade.RIGHT), np.uint8(Grade.WRONG))
     grades[expected == 0] = Grade.NONE
     return grades
-
-
-def _comparable(value: object) -> str:
-    text = as_text(value)
-    return text.lower() if text.lower() in ("true", "false") else text
-
-
-def grade_faults(grades: Grades, name: str) -> Iterator[RowFault]:
-    if grades.max() >= Grade.UNKNOWN:
-        yield RowFault(
-            np.flatnonzero(grades == Grade.UNKNOWN),
-            name,
-            "which is not a known grade",
-            "Say what each word means, as in --grade A=correct --grade B=incorrect "
-            "--grade C=not_attempted, or name another field with --field correct=NAME.",
-        )
-        yield RowFault(
-            np.flatnonzero(grades == Grade.PARTIAL),
-            name,
-            "which is neither right (1) nor wrong (0)",
-            "Give the least that counts as right, as in --pass-mark 0.5, or name another field "
-            "with --field correct=NAME.",
-        )

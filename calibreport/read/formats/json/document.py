@@ -26,7 +26,9 @@ from calibreport.read.formats.json.values import (
     leniently,
     mended,
 )
-from calibreport.read.mapping.roles import OBJECT_KEY, RUN_ROLES, candidates, matches, roles_in
+from calibreport.read.mapping.patterns import bindings
+from calibreport.read.mapping.roles import OBJECT_KEY, RUN_ROLES, candidates, roles_in
+from calibreport.read.mapping.summaries import is_summary
 from calibreport.read.sources import limits
 from calibreport.read.sources.inputs import (
     BLOCK_BYTES,
@@ -67,8 +69,10 @@ class _Table:
         small = [row for row in sample if len(row) < _SMALL_BYTES]
         rows = map(decode_raw, small if 2 * len(small) >= len(sample) else sample[:2])
         fields = chunk_of([row for row in rows if type(row) is dict], list).fields
+        if is_summary(fields, len(self.rows)):
+            return 0
         roles = roles_in(fields)
-        is_named = any(matches(name, fields) for name in self.named)
+        is_named = any(bindings(name, fields) for name in self.named)
         return ("correct" in roles or is_named) + bool(roles & {"confidence", "response"})
 
 

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
@@ -14,6 +15,9 @@ from calibreport.read.sources.inputs import BLOCK_BYTES, Input, UnreadableError,
 
 NAME = "CSV"
 
+_ENCODINGS = ["utf-8", "cp1252", "cp1251", "cp932", "cp949", "gb18030", "big5hkscs"]
+"""What Excel saves in most of the world. UTF-16 is UTF-8 by the time that it gets here."""
+_CELL_ENDS = re.compile(rb"[,;\t\r\n]")
 _SEPARATORS = ",\t;|"
 
 
@@ -33,15 +37,15 @@ def read(file: Input) -> Iterator[Chunk]:
 
 
 def _encoding(file: Input) -> str:
-    """UTF-8 or Windows-1252, going by the first lines that the two would read differently."""
+    """Going by the first cells that are not plain ASCII, which is all that can tell."""
     with file.open() as stream:
-        while block := stream.read(BLOCK_BYTES) + stream.readline(limits.ROW_BYTES):
+        while not file.options.encoding and (block := stream.read(BLOCK_BYTES)):
             if not block.isascii():
-                from charset_normalizer import from_bytes
+                import chardet
 
-                found = from_bytes(block, cp_isolation=["utf_8", "cp1252"], threshold=100)
-                names = {name for match in found for name in match.could_be_from_charset}
-                return "cp1252" if names == {"cp1252"} else "utf-8"
+                cells = _CELL_ENDS.split(block + stream.readline(limits.ROW_BYTES))
+                telling = b" ".join(dict.fromkeys(cell for cell in cells if not cell.isascii()))
+                return chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
     return "utf-8"
 
 
@@ -71,7 +75,7 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
             line = reader.line_num + 1
     except UnicodeError:
         raise UnreadableError(
-            "the text is not all UTF-8, UTF-16 or Windows-1252. Save it as UTF-8."
+            "the text is not all in one encoding. Save it as UTF-8, or name it with --encoding."
         ) from None
     except csv.Error as error:
         if "limit" in str(error):

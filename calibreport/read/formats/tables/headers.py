@@ -1,12 +1,14 @@
 """Rows of cells as people keep them: under titles, among blank rows, above a total."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import Any
 
 from calibreport.read.formats.chunk import Broken, Chunk, Columns
 from calibreport.read.formats.hints import Hints
-from calibreport.read.mapping.roles import matches, role_of, roles_in
+from calibreport.read.mapping.patterns import bindings
+from calibreport.read.mapping.roles import role_of, roles_in
 from calibreport.read.sources.inputs import repeated_column
 from calibreport.text import as_text, as_word, cut, quoted
 
@@ -15,6 +17,7 @@ Row = tuple[int, Sequence[Any]]
 
 TOP_ROWS = 40
 _CHUNK_ROWS = 2000
+_FRACTION = re.compile(r"-?0[.,]\d+|\d+ ?%")
 _FILLERS = frozenset({"", "-", "%"})
 _TOTALS = frozenset({"total", "totals", "grand total", "average", "mean"})
 
@@ -25,8 +28,9 @@ def find_header(top: Sequence[Row], named: Sequence[str]) -> tuple[int, tuple[in
     for index, (_, cells) in enumerate(top):
         names = [cut(as_text(cell), 200) for cell in cells[:2000] if cell != ""]
         roles = roles_in(name for name in names if len(name) < 60)
-        known = sum(bool(matches(name, names)) for name in named)
-        if len(roles) + known > 1 and (known or roles & {"correct", "confidence"}):
+        known = sum(bool(bindings(name, names)) for name in named)
+        is_data = index and any(map(_FRACTION.fullmatch, names))
+        if len(roles) + known > 1 and (known or roles & {"correct", "confidence"}) and not is_data:
             return index, (len(roles) + known, len(names))
         widths.append(0 if _is_remark(names) else len(names))
     usual = sorted(widths)[len(widths) // 2] if widths else 0

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import Any
 
 from calibreport.read.formats.chunk import Chunk, Columns
-from calibreport.read.sources.inputs import Input, UnreadableError, reading_faults
+from calibreport.read.sources.inputs import PARQUET, Input, UnreadableError, reading_faults
 
 NAME = "Parquet"
 
@@ -14,7 +14,7 @@ _CHUNK_ROWS = 8192
 
 
 def recognises(file: Input, head: bytes) -> bool:
-    return head.startswith(b"PAR1")
+    return head.startswith(PARQUET)
 
 
 def read(file: Input) -> Iterator[Chunk]:

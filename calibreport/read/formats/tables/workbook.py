@@ -9,21 +9,27 @@ from typing import Any
 from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.tables.headers import TOP_ROWS, Row, find_header, table_chunks
-from calibreport.read.mapping.roles import roles_in
+from calibreport.read.mapping.roles import RUN_ROLES, roles_in
+from calibreport.read.remedies import Remedy
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import ZIP_START, Input, UnreadableError, reading_faults
+from calibreport.read.sources.inputs import (
+    OLD_EXCEL,
+    ZIP_START,
+    Input,
+    UnreadableError,
+    reading_faults,
+)
 from calibreport.text import listed
 
 NAME = "workbook"
 
 _SHEET_FIELD = "sheet"
 _FILLED_CELL = re.compile(rb'<c r="([A-Z]{1,9})(\d{1,12})"[^>/]*>')
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
 
 def recognises(file: Input, head: bytes) -> bool:
     if not head.startswith(ZIP_START):
-        return head.startswith(_OLD_EXCEL) and file.path.suffix.lower() in (".xls", ".xlsx")
+        return head.startswith(OLD_EXCEL) and file.path.suffix.lower() in (".xls", ".xlsx")
     with file.open_zip() as archive:
         return "xl/workbook.xml" in archive.namelist()
 
@@ -31,7 +37,7 @@ def recognises(file: Input, head: bytes) -> bool:
 def read(file: Input) -> Iterator[Chunk]:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    if not file.head().startswith(_OLD_EXCEL):
+    if not file.head().startswith(OLD_EXCEL):
         _check_extent(file)
     named = file.options.named_fields
     with reading_faults(CalamineError), file.path.open("rb") as stream:
@@ -72,8 +78,12 @@ def _rows(sheet: Any) -> Iterator[Row]:
 def _tell_apart(chunk: Chunk, sheet: str, sheets: list[str], named: list[str]) -> None:
     if _SHEET_FIELD not in named and "model" not in roles_in(chunk.columns):
         raise UnreadableError(
-            f"several sheets hold results ({listed(sheets)}). Say what their names are, with "
-            "--field model=sheet, --field benchmark=sheet or --field variant=sheet."
+            f"several sheets hold results ({listed(sheets)}).",
+            remedies=[
+                Remedy(f"each sheet is a {role}", {"field": {role: _SHEET_FIELD}})
+                for role in RUN_ROLES
+            ]
+            + [Remedy(f"only {sheet} counts", {"where": {_SHEET_FIELD: sheet}})],
         )
     chunk.columns.setdefault(_SHEET_FIELD, [sheet] * chunk.size)
     chunk.hints = chunk.hints.then(Hints(notes=[f"{len(sheets)} sheets were read."]))

@@ -7,29 +7,56 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from calibreport.answers import UNNAMED_BENCHMARK
-from calibreport.read.formats.hints import Hints
 from calibreport.read.mapping.file_mapping import Signal, Spellings
-from calibreport.read.mapping.roles import RUN_ROLES, path_of
-from calibreport.read.mapping.survey import KINDS, TOO_MANY, Survey
+from calibreport.read.mapping.roles import RUN_ROLES, path_of, plain
 from calibreport.read.runs.privacy import public_name
 from calibreport.read.sources import limits
 from calibreport.read.sources.inputs import Input, UnreadableError
+from calibreport.read.survey.survey import KINDS, TOO_MANY, Survey
 from calibreport.read.values.columns import Array, codes_in
 from calibreport.text import as_name, as_word, quoted
 
+_PART_NUMBER = re.compile(
+    r"(?i)[\W_]*(?:(?<![a-z])(?:part|shard|chunk|batch|rank)[\W_]?\d+(?:[\W_]?of[\W_]?\d+)?|\d+-of-\d+)"
+)
 _ROWS_TO_TELL_TEXT = 20
 _QUESTIONS_IN_A_BENCHMARK = 10
 
 
-def fixed_names(file: Input, hints: Hints) -> tuple[dict[str, str], set[str]]:
-    """The names for rows that have none, and the roles whose name an option gives to all rows."""
-    folder, given = PurePosixPath(file.name).parent, _from_layout(file) | dict(file.options.set)
-    defaults = {
+def given_names(file: Input) -> dict[str, str]:
+    """The names that options give, which beat those in the rows."""
+    return _from_layout(file) | dict(file.options.set)
+
+
+def default_names(file: Input, survey: Survey, fields: Mapping[str, Spellings]) -> dict[str, str]:
+    """The names for rows that have none, from the file's path or from what wraps its rows."""
+    hints, folders = survey.hints, PurePosixPath(file.name).parent.parts
+    used = codes_in(name_codes(survey, *fields["model"])) if "model" in fields else []
+    models = [survey.names[code] for code in used if code] or [hints.names.get("model", "")]
+    spellings = {plain(part) for part in (models[0], *models[0].split("/"))} - {""}
+    path = folders or file.path.absolute().parent.parts[-1:]
+    if len(models) == 1 and file.frame is None and spellings & set(map(plain, path)):
+        # The folder is the model's, so what is left of the path names the benchmark.
+        stem = re.sub(
+            rf"(?i)[\W_]*{re.escape(models[0].split('/')[-1])}[\W_]*",
+            "_",
+            without_part_number(file.stem),
+        )
+        folders = (*(f for f in folders if plain(f) not in spellings), stem.strip("_"))
+    return {
         "model": as_name(hints.stem or file.stem) or "model",
-        "benchmark": as_name(str(folder)) if folder.name else UNNAMED_BENCHMARK,
+        "benchmark": as_name("/".join(filter(None, folders))) or UNNAMED_BENCHMARK,
         "variant": "",
+        **hints.names,
     }
-    return {**defaults, **hints.names, **given}, set(given)
+
+
+def without_part_number(name: str) -> str:
+    """
+    >>> without_part_number("gsm8k.shard-03"), without_part_number("test-00001-of-00004")
+    ('gsm8k', 'test')
+    """
+    return _PART_NUMBER.sub("", name)
 
 
 def _from_layout(file: Input) -> dict[str, str]:

@@ -1,0 +1,88 @@
+"""The words in a field's name, and what they say about it."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+# A word ends at punctuation, at a change of case, and where letters meet digits.
+WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|\d+")
+
+
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+GRADE = _set("correct iscorrect correctness grade verdict acc accuracy")
+OUTCOME = _set("passed pass success score ok hit em")
+"""It may be a grade, or say that something else went well."""
+CONFIDENCE = _set("confidence confidences conf confs")
+PROBABILITY = _set("probability probabilities prob probs proba p")
+
+FILLER = _set("is was answer score level value pct percent percentage")
+"""Beside a role's word, these add nothing."""
+KEY = _set("answer answers ans option choice label letter index idx key class response output")
+"""After "correct", these make it the answer key."""
+PROSE = _set("reason reasons reasoning explanation rationale justification comment text prompt")
+ALTERING = _set(
+    "not non no never format formatted formatting parse parsed parsing syntax json schema valid "
+    "threshold cutoff interval ci lower upper bound target has missing found present imputed "
+    "mean avg average median std var sum total count num n rate ratio running cumulative any all "
+    "bin bucket rank gap error diff delta ece auroc auc "
+    "http api call tool retrieval retrieved ocr asr language human annotator"
+)
+"""A negation, a check on format, a threshold, an interval, a statistic or another subject."""
+
+NEUTRAL_PLACES = _set(
+    "result results output outputs response completion generation prediction pred answer outcome "
+    "eval evaluation metric metrics score scores parsed model llm provider request data record row "
+    "run config args settings params parameters experiment info meta metadata extra"
+)
+"""An object with such a name holds facts about the row. Any other is about its own subject."""
+METADATA = _set("meta metadata info extra")
+QUESTION_PLACES = _set("question problem doc document input inputs options choices vars")
+
+QUESTION = _set("question q problem puzzle task item example instance query prompt doc")
+ID = _set("id uid uuid guid")
+NUMBERING = _set("idx index number no num")
+OTHER_THAN_QUESTION = _set(
+    "run model llm judge grader provider dataset benchmark experiment exp config variant template "
+    "category subject topic class label type group split fold answer option choice token pred "
+    "request response completion message session trace job batch shard worker gpu rank user "
+    "seed trial attempt repeat repetition generation rollout epoch step"
+)
+"""Beside "id", these make it the id of something else."""
+INPUT = _set(
+    "image img picture photo audio video file filename path url context passage paragraph document "
+    "table code story premise hypothesis sentence claim statement input options choices option "
+    "gold truth target expected reference"
+)
+"""Where such a field differs, rows with the same wording are different questions."""
+SETTING = _set("method strategy temperature technique setting arm checkpoint template")
+
+EXPECTED = _set(
+    "gold golden truth true gt label labels target expected actual reference ref key solution "
+    "outcome resolution resolved observed y correct"
+)
+PREDICTED = _set("pred preds predicted prediction predictions guess chosen extracted selected hat")
+FAILURE = _set("error wrong incorrect fail failed failure mistake miss hallucination hallucinated")
+BELIEF = (
+    CONFIDENCE | PROBABILITY | _set("certainty belief sure sureness likelihood forecast softmax")
+)
+MEASURE = _set(
+    "time latency duration seconds sec ms elapsed cost price tokens length len temperature top "
+    "difficulty loss entropy uncertainty perplexity brier threshold f bleu rouge similarity"
+)
+"""Numbers that may lie between 0 and 1 without being a confidence."""
+
+
+@lru_cache(maxsize=4096)
+def words_of(name: str) -> tuple[str, ...]:
+    """
+    >>> words_of("judge.isCorrect_v2")
+    ('judge', 'is', 'correct', 'v', '2')
+    """
+    return tuple(word.casefold() for word in WORD.findall(unicodedata.normalize("NFKC", name)))
+
+
+def says(name: str, words: frozenset[str]) -> bool:
+    return not words.isdisjoint(words_of(name))
