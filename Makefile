@@ -2,6 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := PYTHONWARNINGS=ignore $(BIN)/python -m pip install --quiet --disable-pip-version-check --editable
 BASELINE ?= $(wildcard ../shared/bench/notebook_baseline.py)
+PAPER ?= $(wildcard ../shared/bench/paper_baseline.py)
 
 .PHONY: site study test lint bench survey picture
 
@@ -23,7 +24,7 @@ lint: .venv/.installed-dev
 	$(BIN)/lint-imports
 
 bench: .venv/.installed-dev  ## Time builds beside the script BASELINE=path/to/script.py
-	$(BIN)/python -m benchmarks.targets $(if $(BASELINE),--baseline "$(BASELINE)")
+	$(BIN)/python -m benchmarks.targets $(if $(BASELINE),--baseline "$(BASELINE)") $(if $(PAPER),--paper "$(PAPER)")
 
 survey: .venv/.installed-dev  ## Time every command, option and format
 	$(BIN)/python -m benchmarks.survey

@@ -14,6 +14,7 @@ from calibreport.ids import ROW_KEYS, publishable_id
 if TYPE_CHECKING:
     import pandas as pd
 
+_COUNT_COLUMNS = ("position", "rank", "worst_rank", "declined", "mce_rows", "log_loss_clipped")
 _TEXT_COLUMNS = ("variant", "baseline_variant", "versus_random")
 
 
@@ -24,7 +25,7 @@ def frame_of(records: Sequence[Mapping[str, object]]) -> "pd.DataFrame":
     # A column with no value at all would otherwise hold None, whatever it is for.
     empty = [name for name in frame if name not in _TEXT_COLUMNS and frame[name].isna().all()]
     frame = frame.astype(dict.fromkeys(empty, "float64"))
-    return frame.astype({"rank": "Int64"}) if "rank" in frame else frame
+    return frame.astype({name: "Int64" for name in _COUNT_COLUMNS if name in frame})
 
 
 def answers_frame(answers: Answers) -> "pd.DataFrame":
