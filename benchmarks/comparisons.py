@@ -13,29 +13,41 @@ KEYS = ("calibration_error", "accuracy")
 TARGET = 0.05
 
 
+def moved(model: Model, key: str, size: float) -> Model:
+    """The model with its chance of being right shifted until the true metric moves by `size`."""
+
+    def truth(each: Model) -> float:
+        return float(each.weights @ each.chance) if key == "accuracy" else each.true_error
+
+    way = -1 if model.weights @ model.chance > 0.3 else 1
+    shifts = np.linspace(0, way, 2001)
+    shifted = (model._replace(chance=np.clip(model.chance + shift, 0, 1)) for shift in shifts)
+    return next(each for each in shifted if abs(truth(each) - truth(model)) >= size)
+
+
 def compared(
-    model: Model, fall: float, sizes: tuple[int, int], key: str, rng: np.random.Generator
+    models: tuple[Model, Model], sizes: tuple[int, int], key: str, rng: np.random.Generator
 ) -> Change:
-    """The model against itself, after its chance of being right has fallen by `fall`."""
-    worse = model._replace(chance=np.maximum(model.chance - fall, 0))
     paired = sizes[0] == sizes[1]
-    sides = model.run(rng, sizes[0], ids=paired), worse.run(rng, sizes[1], ids=paired)
+    sides = [model.run(rng, size, ids=paired) for model, size in zip(models, sizes, strict=True)]
     before, after = (measure(side, ReportOptions()) for side in sides)
     return judge([(before, after)], [full_contrast(*sides)], target=TARGET)[0].changes[key]
 
 
 def caught(
     model: Model, sizes: tuple[int, int], key: str, trials: int, rng: np.random.Generator
-) -> tuple[float, float]:
+) -> list[float]:
     """How often the change that "would have shown" does, and `TARGET` at the size it "takes"."""
-    quiet = [each for _ in range(9) if (each := compared(model, 0, sizes, key, rng)).detectable]
+    quiet = [c for _ in range(9) if (c := compared((model, model), sizes, key, rng)).detectable]
     size = float(np.median([each.detectable for each in quiet]))
     needed = int(np.median([each.questions_needed for each in quiet]))
-    first, second = (
-        float(np.mean([compared(model, *case, key, rng).significant for _ in range(trials)]))
-        for case in ((size, sizes), (TARGET, (needed, needed)))
-    )
-    return first, second
+    return [
+        sum(compared((model, other), rows, key, rng).significant for _ in range(trials)) / trials
+        for other, rows in (
+            (moved(model, key, size), sizes),
+            (moved(model, key, TARGET), (needed, needed)),
+        )
+    ]
 
 
 def main() -> None:
@@ -44,7 +56,7 @@ def main() -> None:
     for name, model in MODELS.items():
         for sizes in (200, 200), (2000, 2000), (2000, 400):
             for key in KEYS:
-                rates = " | ".join(f"{rate:.0%}" for rate in caught(model, sizes, key, 200, rng))
+                rates = " | ".join(f"{rate:.0%}" for rate in caught(model, sizes, key, 100, rng))
                 print(f"| {name} | {sizes[0]:,} and {sizes[1]:,} | {key} | {rates} |", flush=True)
 
 

@@ -6,36 +6,32 @@ from statistics import fmean
 from calibreport.analysis.trends.results import Point
 from calibreport.analysis.wording import from_to, whole
 
+_STEADY = "no clear change in telling right from wrong"
+
 
 def errors(early: Sequence[Point], late: Sequence[Point]) -> str:
-    return from_to(*(fmean(point.calibration_error for point in side) for side in (early, late)))
+    return from_to(*_means(early, late, "calibration_error"))
 
 
 def cause(early: Sequence[Point], late: Sequence[Point], way: int, separation: int) -> str:
     """Why the error went `way`: 1 for the better. `separation` is the same verdict on AUROC."""
-    says, scores = (
-        [fmean(getattr(point, key) for point in side) for side in (early, late)]
-        for key in ("mean_confidence", "accuracy")
+    error, says, scores = (
+        _means(early, late, key) for key in ("calibration_error", "mean_confidence", "accuracy")
     )
-    first, last = (fmean(point.calibration_error for point in side) for side in (early, late))
-    closed = abs(says[0] - scores[0]) - abs(says[1] - scores[1])
-    skill = {1: "better", -1: "worse", 0: "not clearly better"}[separation]
-    skill += " at telling right answers from wrong"
-    if separation:
-        areas = (fmean(point.auroc or 0.5 for point in side) for side in (early, late))
-        skill += " (AUROC {:.2f} to {:.2f})".format(*areas)
+    skill = f"{'better' if separation > 0 else 'worse'} at telling right answers from wrong"
     # The overall gap must account for much of the change before it is named as the cause.
-    if way * closed < abs(first - last) / 2:
-        return f"Confidence gets {skill}.".replace("gets not", "is not")
+    closed = abs(says[0] - scores[0]) - abs(says[1] - scores[1])
+    if way * closed < abs(error[1] - error[0]) / 2:
+        return f"Confidence gets {skill}." if separation else f"There is {_STEADY}."
     if abs(says[1] - says[0]) >= abs(scores[1] - scores[0]):
-        how = f"stating {'lower' if says[1] < says[0] else 'higher'} numbers"
-        figures = f"{whole(says[0])}% to {whole(says[1])}%"
+        how, figures = f"stating {'lower' if says[1] < says[0] else 'higher'} numbers", says
     else:
-        how = f"being right {'more' if scores[1] > scores[0] else 'less'} often"
-        figures = f"{whole(scores[0])}% to {whole(scores[1])}%"
-    joint = "and from getting" if separation == way else "while getting" if separation else ""
-    if not separation:
-        return (
-            f"That comes from {how} ({figures}), with no clear change in telling right from wrong."
-        )
-    return f"That comes from {how} ({figures}), {joint} {skill}."
+        how, figures = f"being right {'more' if scores[1] > scores[0] else 'less'} often", scores
+    rest = f"with {_STEADY}"
+    if separation:
+        rest = f"{'and from' if separation == way else 'while'} getting {skill}"
+    return f"That comes from {how} ({whole(figures[0])}% to {whole(figures[1])}%), {rest}."
+
+
+def _means(early: Sequence[Point], late: Sequence[Point], key: str) -> list[float]:
+    return [fmean(getattr(point, key) for point in side) for side in (early, late)]
