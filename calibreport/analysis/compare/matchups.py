@@ -66,7 +66,7 @@ def match_up(answers: Answers, asked: CompareOptions, workers: Workers | None = 
 def place_of(pair: Comparison, names: Names) -> str:
     """Its benchmark, and the variant where both sides have the same."""
     variant = pair.before.variant if pair.before.variant == pair.after.variant else None
-    return names(pair.after.benchmark) + (f" ({names(variant)})" if variant else "")
+    return names(pair.after.benchmark) + (f" with {names(variant)}" if variant else "")
 
 
 def _select(report: Report, wanted: str) -> tuple[str, dict[str, list[Run]]]:
@@ -141,7 +141,11 @@ def _verdict(
         return f"The two are too close to tell apart in {metric.noun}{on(0)}."
     text = f"{models[leads[0] > 0]} {merit}{on(leads[0])}"
     text += "".join(f", and {models[sign > 0]}{on(sign)}" for sign in leads[1:])
-    return text + (f". They are too close to tell apart{on(0)}." if 0 in places else ".")
+    if 0 not in places:
+        return f"{text}."
+    return (
+        f"{text}. They are too close to tell apart{on(0) if len(places[0]) < 3 else ' elsewhere'}."
+    )
 
 
 def _notes(pairs: Sequence[Comparison], metrics: Sequence[Metric], report: Report) -> Iterator[str]:
