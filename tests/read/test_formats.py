@@ -82,6 +82,19 @@ SOURCES = {
         {"doc_id": r["id"], "resps": [[reply(r)]], "filtered_resps": ["4"], "acc": +r["correct"]}
         for r in ROWS
     ),
+    "HELM": json.dumps(
+        [
+            {
+                "instance_id": row["id"],
+                "train_trial_index": 0,
+                "stats": [
+                    {"name": {"name": "exact_match"}, "mean": +row["correct"]},
+                    {"name": {"name": "max_prob"}, "mean": row["confidence"] / 100},
+                ],
+            }
+            for row in ROWS
+        ]
+    ),
     "promptfoo": lines(
         {
             "provider": {"id": MODEL},

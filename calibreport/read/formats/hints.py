@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-Edition = tuple[str, tuple[float, bool]]
+from calibreport.read.formats.harnesses.log import Log
 
 
 @dataclass(frozen=True)
@@ -17,8 +17,8 @@ class Hints:
     notes: Sequence[str] = ()
     is_summary: bool = False
     """The one row is a whole JSON document, which may well be settings or totals."""
-    edition: Edition | None = None
-    """What the file is a log of, when it began and whether it finished. The latest one counts."""
+    log: Log | None = None
+    """What tells a harness's file from others. It may come with the last chunk alone."""
 
     def then(self, later: "Hints") -> "Hints":
         """These hints, with those of a later part of the same file."""
@@ -27,4 +27,5 @@ class Hints:
             for role in {**self.roles, **later.roles}
         }
         notes = list(dict.fromkeys([*self.notes, *later.notes]))
-        return replace(later, roles=roles, names={**self.names, **later.names}, notes=notes)
+        names, log = {**self.names, **later.names}, later.log or self.log
+        return replace(later, roles=roles, names=names, notes=notes, log=log)

@@ -6,7 +6,14 @@ from typing import Protocol
 
 from calibreport.answers import OWN_OUTPUT
 from calibreport.read.formats.chunk import Chunk
-from calibreport.read.formats.harnesses import hle, inspect_log, lm_eval, promptfoo
+from calibreport.read.formats.harnesses import (
+    helm,
+    hle,
+    inspect_log,
+    lm_eval,
+    promptfoo,
+    simple_evals,
+)
 from calibreport.read.formats.json import document, jsonl
 from calibreport.read.formats.tables import dataframe, delimited, parquet, workbook
 from calibreport.read.sources.inputs import EMPTY, Input, NotResultsError, UnreadableError
@@ -21,12 +28,13 @@ class Format(Protocol):
 
 
 GENERIC: tuple[Format, ...] = (dataframe, parquet, workbook, jsonl, document, delimited)
-FORMATS: tuple[Format, ...] = (inspect_log, lm_eval, promptfoo, hle, *GENERIC)
+FORMATS: tuple[Format, ...] = (inspect_log, helm, lm_eval, promptfoo, hle, *GENERIC)
 
 _OWN_METRICS = re.compile(
     rb'\s*\{\s*"schema_version"\s*:.*"(?:runs|losses)"\s*:'
     rb'|\s*\{\s*"format"\s*:\s*\d+\s*,\s*"runs"\s*:.*"stated"\s*:\s*\['
-    rb"|model,benchmark,variant,(?:field,label,)?rows,graded,scored",
+    rb"|model,benchmark,variant,(?:field,label,)?rows,graded,scored"
+    rb"|benchmark,id,runs,wrong,confidently_wrong,",
     re.DOTALL,
 )
 
@@ -37,6 +45,7 @@ def format_of(file: Input, formats: tuple[Format, ...] = FORMATS) -> Format:
         raise NotResultsError(OWN_OUTPUT)
     if head.startswith(b"version https://git-lfs."):
         raise UnreadableError("this is a pointer to a file in Git LFS. Fetch it: git lfs pull")
+    simple_evals.refuse(file, head)
     for candidate in formats:
         if candidate.recognises(file, head):
             return candidate

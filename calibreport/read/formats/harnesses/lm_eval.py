@@ -9,12 +9,14 @@ from itertools import compress
 from typing import Any
 
 from calibreport.read.formats.chunk import Chunk, Columns
+from calibreport.read.formats.harnesses.lm_eval_totals import Totals, totals_beside
+from calibreport.read.formats.harnesses.log import Log
+from calibreport.read.formats.harnesses.scores import NO_RIGHT_AND_WRONG, Fractions
 from calibreport.read.formats.hints import Hints
-from calibreport.read.formats.json import document, jsonl
-from calibreport.read.formats.json.values import JSON_FAULTS, decode_any, leniently
-from calibreport.read.mapping.roles import candidates, matches
+from calibreport.read.formats.json import document
+from calibreport.read.mapping.roles import matches
 from calibreport.read.sources.inputs import Input, NotResultsError, UnreadableError
-from calibreport.text import as_name, did_you_mean, listed, quoted
+from calibreport.text import as_name, as_text, did_you_mean, listed, quoted
 
 NAME = "lm-evaluation-harness"
 
@@ -22,8 +24,10 @@ _FILE_NAME = re.compile(r"samples_(?P<task>.+)_(?P<time>\d{4}-\d\d-\d\dT[\d.:-]+
 _TOTALS = re.compile(
     rb'\s*\{\s*"results"\s*:\s*\{.*"(?:group_subtasks|\w+_stderr,[^"]+)"', re.DOTALL
 )
+_GRADES = (r"acc|exact_match|(is_)?correct", r".*(acc|match|verify|correct).*|em|pass(@|_at_|ed).*")
 _SOFTMAX = "softmax of filtered_resps"
 _REPLY = "resps.0.0"
+_QUESTION = "subtask/doc_id"
 
 
 def recognises(file: Input, head: bytes) -> bool:
@@ -34,72 +38,135 @@ def recognises(file: Input, head: bytes) -> bool:
             "lm-evaluation-harness's totals", "Give the samples_*.jsonl that --log_samples writes."
         )
     return b'"doc_id"' in head and bool(
-        b'"filtered_resps"' in head or _FILE_NAME.fullmatch(file.stem)
+        b'"filtered_resps"' in head
+        or _FILE_NAME.fullmatch(file.stem)
+        or (re.match(rb'\s*\{"doc_id": \d+, "doc": \{', head) and b"\n" not in head)
     )
 
 
 def read(file: Input) -> Iterator[Chunk]:
-    """One row a question, though the harness logs one for each of a task's filters."""
-    names = _names(file)
-    asked = next(iter(file.options.field.get("correct", ())), None)
-    filters: dict[str, None] = {}
-    wanted_metric = wanted_filter = None
-    for chunk in jsonl.read(file):
-        row_filters = list(map(as_name, chunk.values("filter")))
-        filters.update(dict.fromkeys(row_filters))
-        if chunk.size and wanted_filter is None:
-            wanted_metric, wanted_filter = _choose(chunk, asked, row_filters[0])
-        chunk = _only(chunk, [name == wanted_filter for name in row_filters])
-        others = [name for name in filters if name != wanted_filter]
-        notes = [f"Filter {wanted_filter} was used, and not {listed(others)}."] * bool(others)
-        chunk.hints = Hints(names=names, notes=notes)
-        yield _with_roles(chunk, wanted_metric, asked)
-    if filters and wanted_filter not in filters:
-        advice = did_you_mean(str(wanted_filter), filters)
-        raise UnreadableError(f"no metric or filter is named {quoted(asked)}. {advice}")
+    found = _FILE_NAME.fullmatch(file.stem)
+    task, time = (found["task"], found["time"]) if found else ("", "")
+    totals = totals_beside(file.path, time) if found else None
+    group = totals.group_of(task) if totals else task
+    names = {"model": _model(file, totals), "benchmark": as_name(group)} if found else {}
+    choice, fractions, first_prompt = _Choice(file), Fractions(file), None
+    for chunk in choice.rows():
+        first_prompt = first_prompt or next(iter(chunk.values("prompt_hash")), None)
+        fractions.add(chunk.values(choice.metric))
+        yield _with_roles(chunk, choice, names, task, is_pooled=group != task)
+    fractions.check()
+    notes = choice.notes()
+    if totals and not totals.is_pooled(group, f"{choice.metric},{choice.filter}"):
+        notes.append(
+            "The harness weighs the group's subtasks alike. Here each question counts once."
+        )
+    # With no totals, only the prompts show that two runs had other examples or instructions.
+    settings = totals.settings(group) if totals else {"prompts": first_prompt}
+    identity = f"{names['model']} {file.stem}" if totals else ""
+    log = Log(file.options, task or file.stem, settings, identity=identity)
+    yield Chunk(0, {}, list, hints=Hints(notes=notes, log=log))
 
 
-def _choose(chunk: Chunk, asked: str | None, first_filter: str) -> tuple[str | None, str]:
-    """The metric and the filter, from a name for either or for both as "metric,filter"."""
-    logged = chunk.values("metrics")[0]
-    metrics = [name for name in logged if type(name) is str] if type(logged) is list else []
-    top_level = tuple(metrics or chunk.columns)
-    known = candidates(top_level)["correct"]
-    known += [name for name in metrics if re.search(r"acc|match|pass|verify|^em$", name)]
-    metric, _, named_filter = (asked or "").partition(",")
-    if found := asked and matches(metric, chunk.fields):
-        return found[0], named_filter or first_filter
-    return next(iter(known), None), asked or first_filter
+class _Choice:
+    """The harness logs every metric, and a row for each of a task's filters. One of each counts."""
+
+    def __init__(self, file: Input) -> None:
+        self._file, self._filters = file, dict[str, None]()
+        self.asked = next(iter(file.options.field.get("correct", ())), None)
+        self.metric: str | None = None
+        self.filter: str | None = None
+
+    def rows(self) -> Iterator[Chunk]:
+        spare: list[Chunk] = []  # The first filter's rows, until the one that was asked for comes.
+        for chunk in document.read_any_json(self._file):
+            # The prompts hold no field of use, and are slow to spread out.
+            chunk = replace(chunk, nested=[name for name in chunk.nested if name != "arguments"])
+            filters = list(map(as_name, chunk.values("filter")))
+            self._filters.update(dict.fromkeys(filters))
+            if chunk.size and self.filter is None:
+                self._choose(chunk, filters[0])
+            if self._filters and self.filter not in self._filters:
+                spare.append(_only(chunk, filters, next(iter(self._filters))))
+                continue
+            yield from (_only(each, [""] * each.size, None) for each in spare if each.broken)
+            spare = []
+            yield _only(chunk, filters, self.filter)
+        if spare and self._file.is_named:
+            advice = did_you_mean(str(self.filter), filter(None, [self.metric, *self._filters]))
+            raise UnreadableError(f"no metric or filter is named {quoted(self.asked)}. {advice}")
+        if spare:
+            self.asked, self.filter = None, next(iter(self._filters))
+            self._check_metric()
+            yield from spare
+
+    def notes(self) -> list[str]:
+        others = [name for name in self._filters if name != self.filter]
+        return [f"Filter {self.filter} was used, and not {listed(others)}."] * bool(others)
+
+    def _choose(self, chunk: Chunk, first_filter: str) -> None:
+        """The option names the metric, the filter, or both as "metric,filter"."""
+        metric, _, named_filter = (self.asked or "").partition(",")
+        if found := self.asked and matches(metric, chunk.fields):
+            self.metric, self.filter = found[0], named_filter or first_filter
+            return
+        logged = chunk.values("metrics")[0]
+        metrics = list(map(str, logged if type(logged) is list else chunk.columns))
+        known = [name for form in _GRADES for name in metrics if re.fullmatch(form, name)]
+        self.metric = next((n for n in known if type(chunk.values(n)[0]) is not list), None)
+        self.filter = self.asked or first_filter
+        if not self.asked:
+            self._check_metric()
+
+    def _check_metric(self) -> None:
+        if not self.metric and not self._file.options.match:
+            advice = "If one of its metrics is a grade, name it with --field correct=NAME."
+            raise NotResultsError(NO_RIGHT_AND_WRONG, advice)
 
 
-def _only(chunk: Chunk, keep: list[bool]) -> Chunk:
+def _only(chunk: Chunk, filters: list[str], wanted: str | None) -> Chunk:
+    if all(keep := [name == wanted for name in filters]):
+        return chunk
     columns: Columns = {n: list(compress(column, keep)) for n, column in chunk.columns.items()}
     lines = partial(lambda lines: list(compress(lines(), keep)), chunk.lines)
     return replace(chunk, size=sum(keep), columns=columns, lines=lines)
 
 
-def _with_roles(chunk: Chunk, metric: str | None, asked: str | None) -> Chunk:
-    fields = chunk.fields
-    if asked:
-        fields[asked] = chunk.values(metric)
-    fields[_REPLY] = list(map(_reply, chunk.values("resps")))
+def _with_roles(
+    chunk: Chunk, choice: _Choice, names: dict[str, str], task: str, is_pooled: bool
+) -> Chunk:
+    fields, metric = chunk.fields, choice.metric
+    if choice.asked:
+        fields[choice.asked] = chunk.values(metric)
+    if task:
+        fields["subtask"] = [task] * chunk.size
+    if is_pooled:  # Each subtask numbers its questions from 0.
+        fields[_QUESTION] = [f"{task}/{as_text(number)}" for number in chunk.values("doc_id")]
+    filtered = chunk.values("filtered_resps")
     # The other metrics rank the choices in other ways, so the likeliest is not their answer.
     if metric == "acc":
         doubled = "acc_mutual_info" in fields
-        fields[_SOFTMAX] = [_top_share(each, doubled) for each in chunk.values("filtered_resps")]
+        fields[_SOFTMAX] = [_top_share(each, doubled) for each in filtered]
+    if not any(fields.get(_SOFTMAX, ())):
+        fields[_REPLY] = list(map(_reply, chunk.values("resps"), filtered))
     others = [name for name in ("acc", "acc_norm") if name != metric and name in fields]
     roles = {
         "correct": [metric, *others] if metric else [],
-        **{"confidence": [_SOFTMAX], "response": [_REPLY], "id": ["doc_id"]},
+        "id": [_QUESTION if is_pooled else "doc_id"],
+        **{"confidence": [_SOFTMAX], "response": [_REPLY]},
         **{"model": [], "benchmark": [], "variant": [], "attempt": []},
     }
-    chunk.hints = chunk.hints.then(Hints(roles))
+    chunk.hints = Hints(roles, names)
     return chunk
 
 
-def _reply(responses: Any) -> str | None:
-    match responses:
-        case [[str(reply), *_], *_]:
+def _reply(responses: Any, filtered: Any) -> str | None:
+    """The reply or, where several were sampled, the first that gives the answer that was graded."""
+    match responses, filtered:
+        case [[str(first), _, *_] as replies, *_], [str(answer)]:
+            whole = re.compile(rf"(?<!\w){re.escape(answer)}(?![\w%])")
+            return next((each for each in replies if whole.search(str(each))), first)
+        case [[str(reply), *_], *_], _:
             return reply
     return None
 
@@ -116,15 +183,7 @@ def _top_share(choices: Any, doubled: bool) -> float | None:
     return 1 / sum(math.exp(log - top) for log in logs) if len(logs) > 1 else None
 
 
-def _names(file: Input) -> dict[str, str]:
-    found = _FILE_NAME.fullmatch(file.stem)
-    if not found:
-        return {}
-    try:
-        totals = file.path.with_name(f"results_{found['time']}.json").read_bytes()
-        model = as_name(leniently(decode_any, totals)["model_name"])
-    except (OSError, LookupError, TypeError, *JSON_FAULTS):
-        model = ""
+def _model(file: Input, totals: Totals | None) -> str:
     # The harness names the folder after the model.
     folder = file.path.absolute().parent.name.replace("__", "/")
-    return {"model": model or as_name(folder), "benchmark": as_name(found["task"])}
+    return as_name(totals and totals.model_name) or as_name(folder)

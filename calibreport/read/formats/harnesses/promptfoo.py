@@ -1,71 +1,249 @@
 """promptfoo's results, as JSONL or JSON."""
 
 import re
-import zlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from typing import Any
 
-from calibreport.read.formats.chunk import Chunk
+import msgspec
+from msgspec import Raw, Struct
+from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
+
+from calibreport.read.formats.chunk import Chunk, columns_of
+from calibreport.read.formats.harnesses.log import Label, Log
+from calibreport.read.formats.harnesses.promptfoo_columns import Column, settings_of
 from calibreport.read.formats.hints import Hints
-from calibreport.read.formats.json import document
-from calibreport.read.mapping.roles import candidates
+from calibreport.read.formats.json import document, jsonl
+from calibreport.read.formats.json.rows import decode_one_by_one
+from calibreport.read.formats.json.values import decode_raw, is_array
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import Input
-from calibreport.text import as_name
+from calibreport.read.sources.inputs import BLOCK_BYTES, Input, NotResultsError, UnreadableError
+from calibreport.text import as_name, clean
 
 NAME = "promptfoo"
 
+Row = dict[str, Any]
+
 _ERROR = 2
+_LONGEST_TITLE = 60
+_WORDS_IN_A_LABEL = 2
+_CODE = ("javascript", "python", "ruby", "webhook")
+_CONFIDENCE = (
+    r"(?i)((model|stated|verbal\w*|self\w*|reported|answer)[ _-]?)?"
+    r"conf(idence)?([ _-]?(score|value|level|pct|percent))?"
+)
+_EXPORT = re.compile(
+    rb'\s*\{\s*(?:"evalId"\s*:[^,]*,\s*)?"results"\s*:\s*\{\s*"version"\s*:\s*[23],'
+)
+_TABLE = re.compile(
+    rb'(?:[^\n{]*,)?"?\[[^\]\n]+\] .*?(?:,Status,Score,Named Scores|[,"]\[(?:PASS|FAIL)\] )',
+    re.DOTALL,
+)
+_RERUN = r"(?i)[ _-]*(?:(?:run|repeat|seed|trial|attempt)[ _-]?\d+|\d{4}-?\d\d-?\d\d[\dTZ:._-]*)"
+_TRANSFORMED = (
+    "promptfoo stored the replies after a transform, which may have cut the confidence out. Move "
+    "the transform into the assertions, where it leaves the stored reply whole."
+)
+_encode = msgspec.json.Encoder(order="sorted").encode
+
+
+class _Export(Struct):
+    results: Raw
+    config: dict[str, Raw] | None = None
+
+
+class _Results(Struct):
+    results: list[Raw]
+    prompts: list[Any] = []
 
 
 def recognises(file: Input, head: bytes) -> bool:
-    return (
-        (b'"testIdx"' in head or b'"evalId"' in head)
-        and re.search(rb'"(?:provider|promptIdx)"\s*:', head) is not None
-        and document.recognises(file, head)
+    if not document.recognises(file, head):
+        if b"] " in head and _TABLE.match(head) and not (file.is_named and file.options.field):
+            raise NotResultsError("promptfoo's table", "Give its .json or .jsonl export.")
+        return False
+    if _EXPORT.match(head) and b'"timestamp"' in head:
+        return True
+    if b"\n" not in head and re.match(rb'\{\s*"(?:cost|error|gradingResult|provider)"', head):
+        with file.open() as stream:  # A long reply can push a row's other keys out of sight.
+            head = stream.readline(limits.ROW_BYTES)
+    return (b'"testIdx"' in head or b'"evalId"' in head) and bool(
+        re.search(rb'"provider"\s*:\s*\{', head)
     )
 
 
 def read(file: Input) -> Iterator[Chunk]:
-    # Labels and prompts enter the names of runs only where they are needed to tell runs apart.
-    providers, prompts = set(), set()
-    for chunk in document.read_any_json(file):
-        providers.update(_providers(chunk))
-        prompts.update(_prompts(chunk))
-    labels = Counter(provider for provider, _ in providers)
-    for chunk in document.read_any_json(file):
-        fields = chunk.fields
-        outcomes = zip(chunk.values("success"), chunk.values("failureReason"), strict=True)
-        fields["success"] = [None if reason == _ERROR else passed for passed, reason in outcomes]
-        fields["provider.id"] = [
-            label if label and labels[provider] > 1 else provider
-            for provider, label in _providers(chunk)
+    evaluation = _Evaluation(file)
+    for chunk in evaluation.chunks():
+        yield evaluation.with_roles(chunk)
+    yield Chunk(0, {}, list, hints=Hints(notes=list(evaluation.notes()), log=evaluation.log()))
+
+
+class _Evaluation:
+    """Reads the rows, and gathers what they say of the whole."""
+
+    def __init__(self, file: Input) -> None:
+        self._file = file
+        self._prompts: list[Any] = []
+        self._config: dict[str, Raw] = {}
+        self._columns: dict[Column, str] = {}
+        self._label_is_text: dict[Column, bool] = {}
+        self._attempts: Counter[tuple[str, str]] = Counter()
+        self._ungraded: Counter[str] = Counter()
+        self._shared_assertions: list[Any] | None = None
+        self._is_transformed = False
+        self._digest = 0
+
+    def chunks(self) -> Iterator[Chunk]:
+        head = self._file.head()
+        if not re.match(rb'\s*\{\s*"(?:evalId|results)"', head) or jsonl.recognises(
+            self._file, head
+        ):
+            yield from document.read_any_json(self._file)
+            return
+        data = self._file.read_whole()
+        export = document.decode_document(msgspec.json.Decoder(_Export).decode, data)
+        table = b'{"results":%b}' % export.results if is_array(export.results) else export.results
+        results = document.decode_document(msgspec.json.Decoder(_Results).decode, table)
+        self._prompts, self._config, rows = results.prompts, export.config or {}, results.results
+        lines, start, size = cache(partial(document.lines_of, rows, data)), 0, 0
+        for stop, row in enumerate(rows, 1):
+            size += len(row)
+            if size > BLOCK_BYTES or stop == len(rows):
+                chunk = decode_one_by_one(list(map(bytes, rows[start:stop])), range(start, stop))
+                if chunk.broken:
+                    row_number, cause = chunk.broken[0]
+                    raise UnreadableError(f"{cause}. Export it again.", lines()[row_number])
+                chunk.lines = partial(_some, lines, start, stop)
+                yield chunk
+                start, size = stop, 0
+
+    def with_roles(self, chunk: Chunk) -> Chunk:
+        derived = columns_of([self._derived(chunk.record(n)) for n in range(chunk.size)])
+        chunk.fields.update(derived)
+        stated = [
+            name
+            for name in chunk.fields
+            if name.startswith(("response.output.", "response.metadata.", "scores."))
+            and re.fullmatch(_CONFIDENCE, name.rpartition(".")[2])
         ]
-        fields["prompt.label"] = _prompts(chunk)
-        stated = candidates(tuple(fields))["confidence"]
         roles = {
-            **{"correct": ["success"], "id": ["testIdx"], "model": ["provider.id"]},
-            **{"response": ["response.output"], "benchmark": [], "attempt": []},
-            "confidence": [name for name in stated if name.startswith(("response.", "namedS"))],
-            "variant": ["prompt.label"] if len(prompts) > 1 else [],
+            **{"correct": ["success"], "confidence": stated, "response": ["response.output"]},
+            **{"id": ["test"], "attempt": ["repeat"]},
+            **{"model": ["provider"], "variant": ["column"], "benchmark": []},
         }
-        chunk.hints = chunk.hints.then(Hints(roles))
-        yield chunk
+        chunk.hints = Hints(roles)
+        return chunk
+
+    def _derived(self, row: Row) -> Row:
+        test, grading = _object(row, "testCase"), _object(row, "gradingResult")
+        provider, prompt = _object(row, "provider"), _object(row, "prompt")
+        checks = [each for each in _array(grading, "componentResults") if isinstance(each, dict)]
+        column, question = self._column(row, provider, prompt), _question(row, test)
+        self._attempts[column, question] += 1
+        self._note_test(test)
+        # Exports of one evaluation differ in their order, and older ones in their ids.
+        facts = question, provider, prompt.get("label"), row.get("success"), row.get("latencyMs")
+        self._digest += xxh3_64_intdigest(_encode([facts, _object(row, "response").get("output")]))
+        reason = _why_ungraded(row, grading, checks)
+        self._ungraded[reason] += 1
+        named = _named_scores(_object(row, "namedScores"), checks)
+        return {
+            "provider": provider.get("label") or provider.get("id") or row.get("provider"),
+            **{"column": column, "test": question, "repeat": self._attempts[column, question]},
+            "success": None if reason else row.get("success"),
+            **{f"namedScores.{clean(name)}": None if reason else v for name, v in named.items()},
+            **{f"scores.{clean(name)}": named[name] for name in _computed(named, checks)},
+        }
+
+    def _column(self, row: Row, provider: Row, prompt: Row) -> str:
+        number, text = row.get("promptIdx"), prompt.get("raw")
+        label = str(prompt.get("label") or prompt.get("display") or "")
+        names = as_name(provider.get("id")), as_name(provider.get("label"))
+        column = Column(number if type(number) is int else -1, *names, label)
+        if not self._label_is_text.get(column):
+            is_in_prompt = label.count(" ") > _WORDS_IN_A_LABEL and label in str(text)
+            self._label_is_text[column] = bool(text) and (str(text) in label or is_in_prompt)
+        return self._columns.setdefault(column, f"column {len(self._columns) + 1}")
+
+    def _note_test(self, test: Row) -> None:
+        own, options = _array(test, "assert"), _object(test, "options")
+        shared = own if self._shared_assertions is None else self._shared_assertions
+        self._shared_assertions = [each for each in shared if each in own]
+        self._is_transformed |= bool(options.get("transform") or options.get("postprocess"))
+
+    def notes(self) -> Iterator[str]:
+        for reason, count in sorted(self._ungraded.items()):
+            if reason:
+                yield f"Tests {reason} ({count:,}) are ungraded."
+
+    def log(self) -> Log:
+        providers, description = (
+            decode_raw(self._config[key]) if key in self._config else None
+            for key in ("providers", "description")
+        )
+        title = as_name(description) if len(as_name(description)) <= _LONGEST_TITLE else ""
+        settings = settings_of(self._label_is_text, self._prompts, providers)
+        is_transformed = self._is_transformed or b'"transform"' in _encode(providers)
+        return Log(
+            self._file.options,
+            settings={
+                "suite": Label(title),
+                "assertions": self._shared_assertions,
+                # Without the config, only the user's name for the file may show what changed.
+                "file": None if self._config else Label(re.sub(_RERUN, "", self._file.stem)),
+            },
+            columns=dict(zip(self._columns.values(), settings, strict=True)),
+            always_shown=("prompt",) if len({each.prompt for each in self._columns}) > 1 else (),
+            title=title,
+            stem=self._file.stem,
+            identity=f"{self._digest:x}",
+            is_fuller=bool(self._config),
+            note_if_unscored=_TRANSFORMED if is_transformed else "",
+        )
 
 
-def _providers(chunk: Chunk) -> list[tuple[str, str]]:
-    ids, labels = chunk.values("provider.id"), chunk.values("provider.label")
-    return list(zip(map(as_name, ids), map(as_name, labels), strict=True))
+def _some(lines: Callable[[], list[int]], start: int, stop: int) -> list[int]:
+    return lines()[start:stop]
 
 
-def _prompts(chunk: Chunk) -> list[str]:
-    """A prompt with no label of its own has its template as one, which must not be published."""
-    labels = zip(chunk.values("prompt.label"), chunk.values("prompt.raw"), strict=True)
-    return [
-        f"prompt {zlib.crc32(as_name(label).encode()):08x}"
-        if (raw and str(raw) in str(label))
-        or "{{" in str(label)
-        or len(as_name(label)) > limits.LABEL_CHARACTERS
-        else as_name(label)
-        for label, raw in labels
-    ]
+def _object(row: Row, key: str) -> Row:
+    return value if isinstance(value := row.get(key), dict) else {}
+
+
+def _array(row: Row, key: str) -> list[Any]:
+    return value if isinstance(value := row.get(key), list) else []
+
+
+def _question(row: Row, test: Row) -> str:
+    """A hash of the test's variables. Its number starts again in each file, and counts repeats."""
+    given = _object(test, "vars") or _object(row, "vars")
+    own = {k: v for k, v in given.items() if not k.startswith("_") and k != "sessionId"}
+    return xxh3_64_hexdigest(_encode(own or test)) if own or test else as_name(row.get("testIdx"))
+
+
+def _why_ungraded(row: Row, grading: Row, checks: list[Row]) -> str:
+    if row.get("failureReason") == _ERROR or (row.get("error") and not grading):
+        return "that ended in an error"
+    if any(_object(check, "metadata").get("graderError") for check in checks):
+        return "whose grader failed"
+    is_idle = bool(checks) and all(_object(c, "assertion").get("weight") == 0 for c in checks)
+    return "with no assertion" if grading.get("reason") == "No assertions" or is_idle else ""
+
+
+def _named_scores(named: Row, checks: list[Row]) -> Row:
+    """Some versions store 0 for a metric of weight 0, which is how a value is merely recorded."""
+    recorded = {
+        str(assertion["metric"]): check.get("score")
+        for check in checks
+        if (assertion := _object(check, "assertion")).get("weight") == 0 and "metric" in assertion
+    }
+    return {**named, **recorded}
+
+
+def _computed(named: Row, checks: list[Row]) -> list[str]:
+    """The named scores that the user's own code gave. A match or a rubric gives only a verdict."""
+    assertions = [_object(check, "assertion") for check in checks]
+    verdicts = [each.get("metric") for each in assertions if each.get("type") not in _CODE]
+    return [name for name in named if name not in verdicts and re.fullmatch(_CONFIDENCE, name)]
