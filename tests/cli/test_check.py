@@ -36,3 +36,17 @@ def test_the_summary_stays_short_with_many_files(write_rows, tmp_path):
     assert lines[0] == "Read 30 files (JSONL): 30 rows; 30 runs."
     assert lines[-1].endswith("and 27 more.")
     assert len(lines) == 6
+
+
+def test_check_gives_a_line_to_each_pair_of_columns(cli, write_rows):
+    rows = [{"id": n, "a_correct": n, "a_conf": 0.5, "b_correct": n, "b_conf": 0.7} for n in (0, 1)]
+    printed = cli("check", write_rows("m.jsonl", rows)).stdout
+    assert "Fields: id\n  For model a: correct=a_correct, confidence=a_conf\n" in printed
+
+
+def test_check_shows_replies_whose_confidence_cannot_be_read(cli, write_rows):
+    replies = ["Confidence: 80%", "Confidence: fifty-fifty", "Confidence: so-so"]
+    path = write_rows("m.jsonl", [{"correct": True, "response": reply} for reply in replies])
+    printed = cli("check", path).stdout
+    assert "the confidence in 2 answers cannot be read" in printed
+    assert "m.jsonl:3: Confidence: so-so" in printed
