@@ -14,7 +14,6 @@ if TYPE_CHECKING:
 def build_site(make_report: Callable[[], "Report"], output: Path, *, force: bool) -> "Report":
     with Renderer() as renderer:
         report = make_report()
-        renderer.expect(len(report.benchmarks), len(report.runs))
 
         from calibreport.render.site.files import report_site
 

@@ -1,42 +1,83 @@
 """Find one of a report's figures by the names that a user gives."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from pathlib import Path
 
 from calibreport.analysis.results import Benchmark, Report
-from calibreport.charts.dot_figures import DotFigures
+from calibreport.charts.catalogue import Catalogue
 from calibreport.charts.figure import Figure
-from calibreport.charts.panel_figures import PanelFigures
-from calibreport.charts.theme import Colours
 from calibreport.errors import InputError
+from calibreport.one_file import replace_file
+from calibreport.render.site.renderer import Renderer
 from calibreport.text import did_you_mean, listed
+
+PNG_SCALE = 3
 
 
 def chart_of(
     report: Report, kind: str, benchmark: str | None, models: Sequence[str] | None
 ) -> Figure:
-    colours = Colours(report.runs)
-    dots, panels = DotFigures(report, colours), PanelFigures(report, colours)
-    makers: dict[str, Callable[[Benchmark], Figure | None]] = {
-        "errors": dots.errors,
-        "histograms": panels.histograms,
-        "curves": panels.curves,
-        "overlay": lambda own: panels.overlay(own.scored_runs),
-        "selective": panels.selective,
-        "changes": lambda own: dots.changes(own.comparisons),
-        "shifts": lambda own: panels.shifts(own.comparisons),
+    """The figure of this `kind`, on `benchmark` where it needs one, of `models` or of all."""
+    figures = Catalogue(report)
+    of_one: dict[str, Callable[[Benchmark], Figure]] = {
+        "errors": lambda own: figures.errors(own.runs),
+        "histograms": lambda own: figures.histograms(own.runs),
+        "curves": lambda own: figures.curves(own.runs, "width"),
+        "adaptive_curves": lambda own: figures.curves(own.runs, "count"),
+        "overlay": lambda own: figures.overlay(own.runs),
+        "selective": lambda own: figures.selective(own.runs),
+        "risk": lambda own: figures.risk(own.runs),
+        "scatter": lambda own: figures.scatter(own.runs),
+        "changes": lambda own: figures.changes(own.comparisons),
+        "shifts": lambda own: figures.shifts(own.comparisons),
+        "released": lambda own: figures.trends.released(own.name),
+        "causes": lambda own: figures.trends.causes(own.name),
+        "steps": lambda own: figures.trends.steps(own.name),
+        "difficulty": lambda _: figures.difficulty(),
     }
-    _require(kind, [*makers, "difficulty", *report.options.by], "a kind of chart")
-    if kind == "difficulty":
-        figure = panels.difficulty()
+    of_one |= {field: partial(_slices, figures, field) for field in report.options.by}
+    of_all: dict[str, Callable[[], Figure]] = {
+        "difficulty": figures.difficulty,
+        "scatter": figures.mean_scatter,
+        "released": lambda: figures.trends.released(None),
+        "causes": lambda: figures.trends.causes(None),
+    }
+    _require(kind, of_one, "a kind of chart")
+    if kind in of_all and benchmark is None and len(report.benchmarks) > 1:
+        figure = of_all[kind]()
     else:
-        own = _benchmark(report, benchmark)
-        figure = makers[kind](own) if kind in makers else dots.slices(own, kind)
-    if figure and models is not None:
+        figure = of_one[kind](_benchmark(report, benchmark))
+    if models is not None:
         models = [models] if isinstance(models, str) else models
         figure = figure.of_models([_own_name(report, m, report.models, "model") for m in models])
-    if not figure or not figure.rows:
+    if not figure.traces:
         raise InputError(f"These results have nothing to draw as {kind!r}.")
     return figure
+
+
+def save_chart(
+    make_report: Callable[[], Report],
+    output: Path,
+    kind: str,
+    benchmark: str | None,
+    models: Sequence[str] | None,
+    width: int,
+) -> None:
+    """Write a figure, `width` wide in all, in the format that the end of `output` names."""
+    with Renderer(for_page=False) as renderer:
+        figure = chart_of(make_report(), kind, benchmark, models)
+        form = output.suffix.lower().removeprefix(".")
+        if form == "svg":
+            content = renderer.svg(figure, width).result().encode()
+        else:
+            spec = figure.fitted(renderer.definitions[figure.kind], width)
+            content = renderer.image(figure, spec, form, PNG_SCALE).result()
+    replace_file(output, content)
+
+
+def _slices(figures: Catalogue, field: str, benchmark: Benchmark) -> Figure:
+    return figures.slices(benchmark.runs, field)
 
 
 def _benchmark(report: Report, name: str | None) -> Benchmark:

@@ -103,11 +103,12 @@ class Analysis:
         *,
         models: Sequence[str] | None = None,
         width: int | None = None,
-    ) -> "alt.LayerChart":
+    ) -> "alt.LayerChart | alt.FacetChart":
         """One of the report's figures, as an Altair chart.
 
         `kind` is errors, histograms, curves, overlay, selective, changes, shifts, difficulty,
-        or a field in `by`. `benchmark` is needed where there are several.
+        adaptive_curves, scatter, risk, released, causes, steps, or a field in `by`. `benchmark` is
+        needed where there are several, unless the kind can span them.
         """
         from calibreport.api.charts import chart_of
 

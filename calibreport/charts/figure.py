@@ -1,62 +1,99 @@
-"""A figure is a drawing, which is built once for each kind, plus the rows that it is to show."""
+"""A figure is the name of a definition, which holds no data, and the traces that it is to show."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from functools import cache
-from typing import TYPE_CHECKING, Any, Self
+from collections.abc import Collection, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from calibreport.charts.theme import CONFIG, PAPER, WIDTH
+from calibreport.charts.theme import CONFIG, GRID_MEASURES, LEGEND_COLUMN, WIDTH
 
 if TYPE_CHECKING:
     import altair as alt
 
 Row = dict[str, Any]
 Spec = dict[str, Any]
-Drawing = Callable[[], "alt.LayerChart"]
-
-MOST_ROWS = 40
 
 
-@dataclass(frozen=True)
-class Figure:
-    drawing: Drawing
-    rows: Sequence[Row]
-    """Aggregates under fixed field names. A row's `model` lets the page filter it."""
-    key: Sequence[Row] = ()
-    settings: Mapping[str, float] = field(default_factory=dict)
-    """Values that the drawing's expressions refer to by name."""
-    width: int = WIDTH
+class Subject(NamedTuple):
+    """The run, or the model across benchmarks, that some rows are about."""
 
-    def spec(self, most_rows: int | None = MOST_ROWS) -> Spec:
-        """The Vega-Lite specification."""
-        drawing = drawing_spec(self.drawing)
-        settings = [{"name": name, "value": value} for name, value in self.settings.items()]
-        return drawing | {
-            "width": self.width,
-            "params": settings + drawing["params"],
-            "datasets": {"rows": list(self.rows[:most_rows]), "key": list(self.key)},
+    model: str
+    benchmark: str | None
+    variant: str | None
+    label: str
+    title: str
+    """The label as it fits into a figure, on one line or two."""
+    colour: str
+
+
+class Trace(NamedTuple):
+    """Tidy rows in short: a list is a column, and any other value is the same in every row."""
+
+    subject: Subject
+    values: Mapping[str, Any]
+
+    def rows(self) -> list[Row]:
+        columns = {key: value for key, value in self.values.items() if isinstance(value, list)}
+        cells = zip(*columns.values(), strict=True) if columns else [()]
+        shared = self.subject._asdict() | dict(self.values)
+        return [shared | dict(zip(columns, own, strict=True)) for own in cells]
+
+
+class Figure(NamedTuple):
+    kind: str
+    traces: Sequence[Trace]
+
+    @property
+    def subjects(self) -> list[Subject]:
+        return list(dict.fromkeys(trace.subject for trace in self.traces))
+
+    def of_models(self, models: Collection[str]) -> "Figure":
+        return Figure(self.kind, [each for each in self.traces if each.subject.model in models])
+
+    def rows(self) -> list[Row]:
+        """`order` keeps panels and lines in the order of the traces."""
+        return [row | {"order": at} for at, each in enumerate(self.traces) for row in each.rows()]
+
+    def chart(self, width: int | None = None) -> "alt.LayerChart | alt.FacetChart":
+        """An Altair chart whose data is a DataFrame of every row."""
+        import altair as alt
+        import pandas as pd
+
+        from calibreport.charts.definitions import DEFINITIONS
+
+        chart = DEFINITIONS[self.kind]()
+        chart.data = pd.DataFrame(self.rows())
+        if isinstance(chart, alt.LayerChart):
+            return chart.properties(width=width) if width else chart
+        columns, panel = _grid(width or WIDTH, self._panels(chart.facet.to_dict()))
+        height = round(panel * chart.spec.height / chart.spec.width)
+        chart.spec = chart.spec.properties(width=panel, height=height)
+        return chart.properties(columns=columns)
+
+    def fitted(self, definition: Spec, width: int) -> Spec:
+        """A definition's Vega-Lite, `width` wide in all. The page's script does the same."""
+        legend = CONFIG["legend"] | {"columns": max(width // LEGEND_COLUMN, 1)}
+        spec: Spec = definition | {"config": CONFIG | {"legend": legend}}
+        if "facet" not in spec:
+            return spec | {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
+        columns, panel = _grid(width, self._panels(spec["facet"]))
+        height = round(panel * spec["spec"]["height"] / spec["spec"]["width"])
+        return spec | {
+            "columns": columns,
+            "spec": spec["spec"] | {"width": panel, "height": height},
         }
 
-    def of_models(self, models: Collection[str]) -> Self:
-        def shown(rows: Sequence[Row]) -> list[Row]:
-            kept = [row for row in rows if "model" not in row or row["model"] in models]
-            return [row | {"dots": shown(row["dots"])} if "dots" in row else row for row in kept]
-
-        return replace(self, rows=shown(self.rows), key=shown(self.key))
-
-    def chart(self, width: int | None = None) -> "alt.LayerChart":
-        """A chart of every row, which a notebook shows and `save` writes."""
-        import altair as alt
-
-        spec = self.spec(None) | {"width": width or self.width}
-        return alt.LayerChart.from_dict(spec, validate=False)
+    def _panels(self, facet: Spec) -> int:
+        return len({row[facet["field"]] for row in self.rows()})
 
 
-@cache
-def drawing_spec(drawing: Drawing) -> Spec:
-    from altair.utils.schemapi import debug_mode
+def _grid(width: int, panels: int) -> tuple[int, int]:
+    """How many panels go side by side, and the width of each.
 
-    # The tests validate every drawing, which takes longer than a whole build.
-    with debug_mode(False):
-        spec = drawing().to_dict(validate=False, context={"top_level": False})
-    return spec | {"config": CONFIG, "background": PAPER}
+    >>> _grid(1120, 11), _grid(1120, 7), _grid(360, 11), _grid(1120, 1)
+    ((6, 164), (4, 255), (2, 146), (1, 340))
+    """
+    gap = GRID_MEASURES["gap"]
+    room = width - GRID_MEASURES["axis"] + gap
+    pair = 2 if room >= 2 * (GRID_MEASURES["narrowest"] + gap) else 1
+    most = max(room // (GRID_MEASURES["usual"] + gap), pair)
+    columns = -(-panels // -(-panels // most))  # As few as need no further line.
+    return columns, max(min(room // columns - gap, GRID_MEASURES["widest"]), 40)

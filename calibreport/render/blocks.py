@@ -1,10 +1,7 @@
 """The parts of a document that Markdown cannot say in one way for both GitHub and the page."""
 
 from collections.abc import Sequence
-from concurrent.futures import Future
 from typing import Literal, NamedTuple
-
-from calibreport.charts.figure import Figure
 
 Tone = Literal["good", "bad", "warn", "faint", ""]
 
@@ -13,6 +10,13 @@ class Column(NamedTuple):
     label: str
     help: str = ""
     kind: Literal["number", "name", "text", "spark"] = "number"
+    note: str = ""
+    """A few words under the label, on the page."""
+    direction: int = 0
+    """1 where higher is better, so that sorting starts from the highest."""
+    model: str | None = None
+    benchmark: str | None = None
+    """A column that is about one model or one benchmark links to it."""
 
 
 class Cell(NamedTuple):
@@ -25,38 +29,33 @@ class Cell(NamedTuple):
     """From 0 to 1: the length of a bar under the text."""
     heat: float | None = None
     """From 0 to 1: the depth of the cell's shading."""
+    whisker: tuple[float, float] | None = None
+    """The bar's interval, on its scale."""
 
 
 class Line(NamedTuple):
     cells: Sequence[Cell]
     model: str | None = None
+    unranked: bool = False
+    """It stays under the others, however the page sorts them."""
 
 
 class Table(NamedTuple):
     title: str
     columns: Sequence[Column]
     lines: Sequence[Line]
+    ordered_by: int | None = None
+    """The column that sets the order of the lines."""
 
 
 class Heading(NamedTuple):
     level: int
     text: str
-    anchor: str
 
 
 class Picture(NamedTuple):
-    name: str
+    path: str
     description: str
-    figure: Figure
-    svg: Future[str]
-
-
-class Overlay(NamedTuple):
-    """The page's picker of curves, which has no place in Markdown."""
-
-    figure: Figure
-    groups: Sequence[tuple[str, Sequence[str]]]
-    """Each benchmark with its runs' labels, in the order of the figure's rows."""
 
 
 class Fold(NamedTuple):
@@ -71,5 +70,5 @@ class Notes(NamedTuple):
     markdown: str
 
 
-Block = str | Table | Heading | Picture | Overlay | Fold | Notes
+Block = str | Table | Heading | Picture | Fold | Notes
 """A string is Markdown prose."""

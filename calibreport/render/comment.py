@@ -14,14 +14,15 @@ _FIGURES = re.compile(r"[\d%] → \d|\((?:[a-z]+ by )?[+−]?[\d.]+ to [+−]?[\
 
 
 def report_markdown(report: Report) -> str:
-    return to_markdown(compose("report.md.j2", None, report=report, overlay=None))
+    """With no page beside it, it also has the tables that report.md leaves out."""
+    return to_markdown(compose("report.md.j2", report=report, pictures={}, in_full=True))
 
 
 def revision_comment(revision: Revision) -> str:
     """As much of the comparison as fits in a pull request comment."""
     most = 256
     while True:
-        comment = to_markdown(compose("comparison.md.j2", None, revision=revision, most=most))
+        comment = to_markdown(compose("comparison.md.j2", revision=revision, most=most))
         comment = _FIGURES.sub(lambda found: found[0].replace(" ", "\N{NO-BREAK SPACE}"), comment)
         if most == 0 or len(comment.encode()) <= COMMENT_BYTES:
             return comment

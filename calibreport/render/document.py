@@ -1,4 +1,4 @@
-"""Turn a Markdown template into blocks. Prose is written there once, for every output."""
+"""Turn a Markdown template into blocks, which can be written as Markdown or put on a page."""
 
 import re
 from collections.abc import Callable
@@ -9,13 +9,12 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from calibreport.analysis import metrics, wording
 from calibreport.analysis.results import ENOUGH_QUESTIONS
-from calibreport.charts.figure import MOST_ROWS, Figure
 from calibreport.render import escape
-from calibreport.render.blocks import Block, Fold, Heading, Notes, Picture
-from calibreport.render.site.renderer import Renderer
+from calibreport.render.blocks import Block, Fold, Heading, Notes
+from calibreport.render.content import boards, cautions, verdicts
 from calibreport.render.tables import changes as change_tables
+from calibreport.render.tables import decisions as decision_tables
 from calibreport.render.tables import runs as tables
-from calibreport.render.tables.cells import MOSTLY_SCORED, NO_SKILL
 from calibreport.text import counted
 
 # Escaped text holds no control character, so a user cannot forge this.
@@ -34,15 +33,27 @@ def loader() -> PackageLoader:
 
 
 def new_environment(**settings: Any) -> Environment:
-    return Environment(
+    """With what every template may use."""
+    environment = Environment(
         loader=loader(), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **settings
     )
+    environment.globals |= {
+        "metrics": metrics,
+        "verdicts": verdicts,
+        "cautions": cautions,
+        "boards": boards,
+        "tables": tables,
+        "change_tables": change_tables,
+        "decision_tables": decision_tables,
+        "ENOUGH_QUESTIONS": ENOUGH_QUESTIONS,
+    }
+    environment.filters |= {"count": counted, "listing": wording.listing, "commas": "{:,}".format}
+    return environment
 
 
-def compose(template: str, renderer: Renderer | None, **context: object) -> list[Block]:
-    """Everything that the template prints is escaped. With no renderer it gets no figures."""
+def compose(template: str, **context: object) -> list[Block]:
+    """Everything that the template prints is escaped."""
     placed: list[Block] = []
-    anchors, files = escape.Slugs(), escape.Slugs()
 
     def place(block: Block | None) -> _AsIs:
         if block is None:
@@ -50,14 +61,9 @@ def compose(template: str, renderer: Renderer | None, **context: object) -> list
         placed.append(block)
         return _AsIs(f"\0{len(placed) - 1}\0")
 
-    def picture(name: str, description: str, figure: Figure) -> _AsIs:
-        assert renderer
-        return place(Picture(files(name), description, figure, renderer.draw(figure)))
-
     tools: dict[str, Callable[..., _AsIs]] = {
         "place": place,
-        "picture": picture,
-        "heading": lambda level, text: place(Heading(level, text, anchors(text))),
+        "heading": lambda level, text: place(Heading(level, text)),
         "fold": lambda summary=None: place(Fold(summary)),
         "notes": lambda markdown: place(Notes(markdown)),
     }
@@ -72,23 +78,7 @@ def compose(template: str, renderer: Renderer | None, **context: object) -> list
 @cache
 def _environment() -> Environment:
     environment = new_environment(finalize=_escape)
-    environment.globals |= {
-        "metrics": metrics,
-        "tables": tables,
-        "change_tables": change_tables,
-        "dots": None,
-        "panels": None,
-        "ENOUGH_QUESTIONS": ENOUGH_QUESTIONS,
-        "MOST_ROWS": MOST_ROWS,
-        "MOSTLY_SCORED": MOSTLY_SCORED,
-        "NO_SKILL": NO_SKILL,
-        "as_is": _AsIs,
-    }
-    environment.filters |= {
-        "count": counted,
-        "listing": wording.listing,
-        "commas": "{:,}".format,
-    }
+    environment.globals["as_is"] = _AsIs
     return environment
 
 

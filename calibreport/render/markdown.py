@@ -19,8 +19,8 @@ def _block(block: Block) -> str | None:
             return f"{'#' * level} {escape.markdown(text)}"
         case Table():
             return _table(block)
-        case Picture(name, description):
-            return f"![{escape.markdown(description)}](figures/{name}.svg)"
+        case Picture(path, description):
+            return f"![{escape.markdown(description)}]({path})"
         case Fold(str(summary)):
             return f"<details>\n<summary>{html.escape(summary, quote=False)}</summary>"
         case Fold():

@@ -49,7 +49,7 @@ def _markdown(report: Report, every_table: bool) -> str:
     return markdown.to_markdown(
         block
         for table in _tables(report, every_table)
-        for block in (blocks.Heading(3, table.title, ""), table)
+        for block in (blocks.Heading(3, table.title), table)
     )
 
 

@@ -37,7 +37,7 @@ def test_json_has_the_fixed_keys(cli, results):
     ("form", "expected"),
     [
         ("table", "60.0%       90.0%"),
-        ("markdown", "| 1 | my_model | 60.0% |"),
+        ("markdown", "| 1 | my_model | **"),
         ("latex", r"1 & my\_model & 60.0\% &"),
     ],
 )

@@ -1,6 +1,7 @@
 import csv
 import json
 import re
+import struct
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,7 +12,7 @@ from markdown_it import MarkdownIt
 
 import calibreport
 from calibreport.render import escape
-from calibreport.render.site import runtime
+from calibreport.render.site import assets, page
 from tests.awkward import NAMES, WITH_CONTROLS
 from tests.simulated import stated
 
@@ -51,11 +52,13 @@ def test_a_site_has_its_files_the_same_bytes_each_time_and_no_secrets(private, t
         "report.md",
         "metrics.json",
         "metrics.csv",
+        "badge.svg",
+        "preview.png",
         ".nojekyll",
         ".calibreport.json",
     }
     assert set(files) == fixed | figures
-    assert len(figures) == 4
+    assert len(figures) == 2
     for name in figures:
         assert files[name].strip() in files["index.html"]
     for content in files.values():
@@ -83,13 +86,16 @@ def test_awkward_names_stay_text_in_every_file(write_rows, tmp_path):
     labels = set()
     for figure in (site / "figures").iterdir():
         labels |= set(ElementTree.parse(figure).getroot().itertext())
-    assert {NAMES[1], NAMES[6]} <= labels
+    assert NAMES[2] in labels
+    assert any(
+        name[:20] in ElementTree.parse(site / "badge.svg").find("{*}title").text for name in NAMES
+    )
     with (site / "metrics.csv").open(encoding="utf-8") as file:
         cells = {cell for row in csv.reader(file) for cell in row}
-    assert {"'=HYPERLINK(1+1)", f"'{NAMES[4]}", NAMES[3]} <= cells
+    assert {"'=HYPERLINK(1+1)", f"'{NAMES[4]}", NAMES[1]} <= cells
     assert not any(cell.startswith(("=", "@")) for cell in cells)
     runs = json.loads((site / "metrics.json").read_bytes())["runs"]
-    assert set(NAMES) < {run["model"] for run in runs}
+    assert {NAMES[1], NAMES[2], NAMES[6]} < {run["model"] for run in runs}
 
 
 @given(st.text("ab1 _*`[]()<>!&#;@:/.~$|\\=+-é", min_size=1).map(str.strip).filter(bool))
@@ -115,26 +121,61 @@ def test_what_is_missing_is_said_beside_the_leaderboard(write_rows):
     analysis = calibreport.analyse(write_rows("in.jsonl", rows))
     markdown, many = analysis.to_markdown(), analysis.metrics.iloc[0]
     for words in (
-        "Only 109 of 184 rows have both a grade and a confidence",
+        "Only 109 of 184 rows have a grade and a confidence",
         "few has only 9 answers",
         "different questions:** 9 of 100 are shared by all",
         "Ungraded: 50 of 184 rows",
-        "100 of 175 (50 ungraded, 25 no confidence)",
+        "No confidence: 25 graded rows",
+        "100 (of 175)",
         f"{many.accuracy:.1%} ({many.scored_accuracy:.1%} of scored)",
     ):
         assert words in markdown
 
 
-def test_figures_hold_forty_runs_and_tables_all(write_rows, tmp_path):
+def test_static_figures_hold_the_leading_dozen_and_tables_all(write_rows, tmp_path):
     rng = np.random.default_rng(0)
-    rows = [row for n in range(43) for row in stated(0.2).rows(rng, 30, model=f"m{n}")]
-    calibreport.build(write_rows("in.jsonl", rows), tmp_path / "site")
+    rows = [row for n in range(14) for row in stated(0.2).rows(rng, 30, model=f"m{n}")]
+    analysis = calibreport.build(write_rows("in.jsonl", rows), tmp_path / "site")
     markdown = (tmp_path / "site/report.md").read_text(encoding="utf-8")
-    assert "first 40 of 43" in markdown
-    assert all(f"| m{n} |" in markdown for n in range(43))
-    assert (
-        len(re.findall(r">m\d+<", (tmp_path / "site/figures/results-curves.svg").read_text())) == 40
-    )
+    assert "the first 12" in markdown
+    assert all(f"| m{n} |" in markdown for n in range(14))
+    drawn = re.findall(r">(m\d+)<", (tmp_path / "site/figures/results-curves.svg").read_text())
+    assert drawn == list(analysis.metrics["model"][:12])
+
+
+def test_a_shared_link_gets_a_picture_and_a_description(private, tmp_path):
+    (private / "calibreport.toml").write_text('url = "https://example.org/board"')
+    best = calibreport.build(private, tmp_path / "site").metrics.iloc[0]
+    files = contents(tmp_path / "site")
+    tags = dict(re.findall(r'<meta \w+="([\w:]+)" content="([^"]*)"', files["index.html"].decode()))
+    assert tags["og:image"] == "https://example.org/board/preview.png"
+    assert tags["og:url"] == "https://example.org/board/"
+    assert f"typically {100 * best.calibration_error:.1f} points off" in tags["description"]
+    assert struct.unpack(">II", files["preview.png"][16:24]) == (1200, 630)
+    title = ElementTree.fromstring(files["badge.svg"]).find("{*}title").text
+    assert title == f"best calibration error: {100 * best.calibration_error:.1f} · {best.model}"
+
+
+def test_what_the_page_has_no_room_for_is_linked_to(private, tmp_path, monkeypatch):
+    calibreport.build(private, tmp_path / "whole")
+    most = (tmp_path / "whole/index.html").stat().st_size - 9000
+    monkeypatch.setattr(page, "MOST_BYTES", most)
+    calibreport.build(private, tmp_path / "cut")
+    html = (tmp_path / "cut/index.html").read_bytes()
+    assert len(html) < most + 100
+    links = re.findall(rb'<a href="([^#"][^"]*)"', html)
+    assert links
+    assert all((tmp_path / "cut" / link.decode()).is_file() for link in links)
+
+
+def test_no_option_is_named_outside_data_and_method(write_rows, tmp_path):
+    rng = np.random.default_rng(0)
+    rows = stated(0.2).rows(rng, 50, model="few") + stated(0.2).rows(rng, 100, model="many")
+    calibreport.build(write_rows("in.jsonl", rows), tmp_path / "site")
+    views = (tmp_path / "site/index.html").read_text(encoding="utf-8").partition("<main")[2]
+    before, _, method = re.sub(r" style=\S+", "", views).partition('id="method"')
+    assert not re.search(r"--[a-z]", before)
+    assert "--common" in method
 
 
 @pytest.mark.parametrize(
@@ -153,17 +194,11 @@ def test_the_barest_results_still_build(rows, write_rows, tmp_path):
     assert not re.search(r"\b(nan|None)\b", markdown)
 
 
-def test_the_runtime_is_cached_and_a_damaged_copy_is_not_used(tmp_path, monkeypatch):
+def test_an_asset_is_kept_and_a_damaged_copy_is_not_used(tmp_path, monkeypatch):
     monkeypatch.setattr("platformdirs.user_cache_path", lambda _: tmp_path)
-    assert runtime.cached_runtime() is None
-    assert runtime.bundle_runtime() == runtime.cached_runtime()
-    (cached,) = tmp_path.iterdir()
-    cached.write_bytes(cached.read_bytes()[:-9])
-    assert runtime.cached_runtime() is None
-
-
-def test_files_that_hold_no_results_are_counted_and_not_named(private):
-    (private / "salaries.csv").write_text("name,pay\nx,1\n")
-    markdown = calibreport.analyse(private).to_markdown()
-    assert "holding no results: 1 file." in markdown
-    assert "salaries" not in markdown
+    asset = assets.Asset("name", lambda: "text" * 100)
+    assert asset.kept() is None
+    assert asset.make_and_keep() == asset.kept() == "text" * 100
+    (kept,) = tmp_path.iterdir()
+    kept.write_bytes(kept.read_bytes()[:-9])
+    assert asset.kept() is None

@@ -1,42 +1,68 @@
 """The processes that draw figures, started early so that they are ready when the figures are."""
 
+import json
 from concurrent.futures import Future
 from contextlib import ExitStack
+from functools import cached_property
 from itertools import count
 from typing import Self
 
-from calibreport.charts.figure import MOST_ROWS, Figure
+from calibreport.charts.figure import Figure, Spec
 from calibreport.parallel.workers import MOST_WORKERS, Workers, usable_cores
-from calibreport.render.site import svg
-from calibreport.render.site.runtime import bundle_runtime, cached_runtime
+from calibreport.render.site import assets, drawing
 
-# Times, in units of drawing one run: a benchmark's empty figures, and starting a process.
-_RUNS_IN_A_FRAME = 20
-_RUNS_FOR_A_PROCESS = 200
+# A further process takes about as long to start as this many figures take to draw.
+_FIGURES_FOR_A_PROCESS = 40
 
 
 class Renderer(ExitStack):
+    def __init__(self, *, for_page: bool = True) -> None:
+        super().__init__()
+        self._for_page = for_page
+
     def __enter__(self) -> Self:
         self._drawers: list[Workers] = []
         self._turns = count()
         self._add_drawer()
-        self._runtime = cached_runtime() or self.enter_context(Workers(1)).submit(bundle_runtime)
+        self._definitions = self._fetch(assets.definitions())
+        if self._for_page:
+            self._runtime = self._fetch(assets.runtime())
         return self
 
-    def expect(self, benchmarks: int, runs: int) -> None:
+    @cached_property
+    def definitions(self) -> dict[str, Spec]:
+        specs: dict[str, Spec] = json.loads(self._definitions.result())
+        return specs
+
+    @property
+    def runtime(self) -> str:
+        return self._runtime.result()
+
+    def expect(self, figures: int) -> None:
         """Start more processes, if there is enough to draw."""
-        work = min(runs, MOST_ROWS * benchmarks) + _RUNS_IN_A_FRAME * benchmarks
-        worthwhile = work // _RUNS_FOR_A_PROCESS + 1
+        worthwhile = figures // _FIGURES_FOR_A_PROCESS + 1
         while len(self._drawers) < min(worthwhile, usable_cores(), MOST_WORKERS):
             self._add_drawer()
 
-    def draw(self, figure: Figure) -> Future[str]:
-        drawer = self._drawers[next(self._turns) % len(self._drawers)]
-        return drawer.submit(svg.draw, figure.spec())
+    def svg(self, figure: Figure, width: int) -> Future[str]:
+        spec = figure.fitted(self.definitions[figure.kind], width)
+        return self._drawer().submit(drawing.svg, json.dumps(spec), figure.rows())
 
-    def runtime(self) -> str:
-        return self._runtime if isinstance(self._runtime, str) else self._runtime.result()
+    def image(self, figure: Figure, spec: Spec, form: str, scale: int = 1) -> Future[bytes]:
+        """`form` is "png" or "pdf", and `spec` is the figure's definition, made to measure."""
+        whole = spec | {"datasets": {"rows": figure.rows()}}
+        return self._drawer().submit(drawing.image, whole, form, scale)
+
+    def _drawer(self) -> Workers:
+        return self._drawers[next(self._turns) % len(self._drawers)]
 
     def _add_drawer(self) -> None:
         self._drawers.append(self.enter_context(Workers(1)))
-        self._drawers[-1].submit(svg.start)
+        self._drawers[-1].submit(drawing.start)
+
+    def _fetch(self, asset: assets.Asset) -> Future[str]:
+        if (text := asset.kept()) is None:
+            return self.enter_context(Workers(1)).submit(asset.make_and_keep)
+        ready: Future[str] = Future()
+        ready.set_result(text)
+        return ready

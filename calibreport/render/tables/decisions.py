@@ -167,7 +167,5 @@ def trials(found: Sequence["Trial"]) -> Table:
 def printed(tables: Sequence[Table], form: str) -> str:
     """For a terminal, unless `form` is "markdown"."""
     if form == "markdown":
-        return to_markdown(
-            part for table in tables for part in (Heading(3, table.title, ""), table)
-        )
+        return to_markdown(part for table in tables for part in (Heading(3, table.title), table))
     return "\n\n".join(map(to_text, tables)) + "\n"

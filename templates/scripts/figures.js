@@ -1,0 +1,157 @@
+// Keep each figure in step with the filter and its own width, and save it on request.
+import { address, follow, modelAddress, set } from "./address.js";
+import { data, rowsOf, tracesOf } from "./data.js";
+import { all, button, commas, element, save } from "./dom.js";
+import { draw, untangle } from "./drawing.js";
+import { addTooltips } from "./tooltips.js";
+
+// On paper and in a file, a figure does not depend on the screen that it was asked from.
+const SAVED_WIDTH = 900;
+const PRINTED_WIDTH = 760;
+const NARROW_KINDS = { curve: 300, overlay: 560, risk: 560 };
+
+const NAMED_KINDS = ["scatter", "released"];
+
+const distinct = (traces, key) => [...new Set(traces.map(key))];
+
+class Figure {
+  drawn = "";
+  times = 1;
+
+  constructor(node) {
+    this.node = node;
+    this.kind = node.dataset.kind;
+    const title = node.dataset.title;
+    const ariaLabel = `${title}. The arrow keys read its values.`;
+    this.frame = element("div", { className: "frame", role: "img", tabIndex: 0, ariaLabel });
+    this.rest = element("span", { className: "rest" });
+    const saver = (format) =>
+      button(format, () => this.save(format), { ariaLabel: `${format} of ${title}` });
+    this.savers = element("span", { className: "savers" }, saver("SVG"), saver("PNG"));
+    node.replaceChildren(this.frame, element("figcaption", {}, this.rest, this.savers));
+  }
+
+  // The filter's traces, up to the figure's limits on runs and slices.
+  choose(shown) {
+    const { traces: key, most, lines, bins } = this.node.dataset;
+    const binning = binningOr(bins);
+    let traces = key
+      ? tracesOf(key).filter(({ subject }) => shown.has(subject.model))
+      : this.node.traces;
+    traces = traces.filter(({ values }) => (values.bins ?? binning) === binning);
+    const notes = [];
+    const limit = (count, keys, keyOf, noun) => {
+      if (!count || keys.length <= count * this.times) return;
+      const kept = new Set(keys.slice(0, count * this.times));
+      traces = traces.filter((trace) => kept.has(keyOf(trace)));
+      notes.push(`the ${noun} ${commas(kept.size)} of ${commas(keys.length)}`);
+    };
+    const [subjectOf, sliceOf] = [({ subject }) => subject, ({ values }) => values.slice];
+    const placed = traces.toSorted((a, b) => a.values.place - b.values.place || 0);
+    limit(most, distinct(placed, subjectOf), subjectOf, "first");
+    limit(lines, distinct(traces, sliceOf), sliceOf, "worst");
+    this.rows = rowsOf(traces);
+    this.savers.hidden = !this.rows.length;
+    this.rest.replaceChildren();
+    if (!notes.length) return;
+    const more = () => {
+      this.times *= 2;
+      this.show(shown);
+    };
+    this.rest.append(`Showing ${notes.join(", and ")}. `, button("Show more", more));
+  }
+
+  async show(shown, { printing = false } = {}) {
+    this.choose(shown);
+    const width = printing ? this.fixed(PRINTED_WIDTH) : this.frame.clientWidth;
+    const wanted = JSON.stringify([width, this.rows]);
+    if (!width || wanted === this.drawn) return;
+    this.drawn = wanted;
+    if (!this.rows.length) {
+      this.frame.replaceChildren(
+        element(
+          "p",
+          { className: "empty" },
+          this.node.dataset.empty ?? "None of the chosen models is here.",
+        ),
+      );
+      return;
+    }
+    const { svg, marks } = await draw(this.kind, this.rows, width);
+    if (wanted !== this.drawn) return;
+    svg.ariaHidden = true;
+    this.frame.replaceChildren(svg);
+    this.node.lastChild.style.maxWidth = `${svg.getAttribute("width")}px`;
+    if (NAMED_KINDS.includes(this.kind)) untangle(svg);
+    addTooltips(this.frame, svg, marks);
+    this.linkNames(svg);
+  }
+
+  fixed(width) {
+    return NARROW_KINDS[this.kind] ?? width;
+  }
+
+  linkNames(svg) {
+    if (!data.profiles.length) return;
+    const joined = (text) => text.replace(/\s/g, "");
+    const models = new Map(this.rows.map(({ title, model }) => [joined(title), model]));
+    for (const text of all("text", svg)) {
+      const model = models.get(joined(text.textContent));
+      if (model === undefined || text.closest(".role-axis-title")) continue;
+      text.classList.add("link");
+      text.onclick = () => follow(modelAddress(model));
+    }
+  }
+
+  async save(format) {
+    const { title } = this.node.dataset;
+    const { svg } = await draw(this.kind, this.rows, Math.max(this.fixed(SAVED_WIDTH), 480), title);
+    if (NAMED_KINDS.includes(this.kind)) {
+      document.body.append(svg);
+      untangle(svg);
+      svg.remove();
+    }
+    const name = `${title
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]+/gu, "-")
+      .slice(0, 80)}.${format.toLowerCase()}`;
+    const file = new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+    save(name, format === "SVG" ? file : await rasterised(file));
+  }
+}
+
+async function rasterised(file) {
+  const image = element("img", { src: URL.createObjectURL(file) });
+  await image.decode();
+  URL.revokeObjectURL(image.src);
+  const canvas = element("canvas", { width: 2 * image.width, height: 2 * image.height });
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob(resolve));
+}
+
+function binningOr(usual) {
+  const chosen = address().settings.get("bins");
+  return ["count", "width"].includes(chosen) ? chosen : usual;
+}
+
+const figuresByNode = new WeakMap();
+let latestShowing = 0;
+
+// One figure at a time, so that the page answers in between. Printing cannot wait for a timer.
+export async function showFigures(within, shown, options = {}) {
+  const showing = ++latestShowing;
+  for (const choice of all(".switch button", within)) {
+    const figures = all("figure", choice.closest("section"));
+    choice.ariaPressed = figures.every(({ dataset }) => binningOr(dataset.bins) === choice.value);
+    choice.onclick = () => set({ bins: [choice.value] });
+  }
+  const nodes = all("figure", within).filter((node) => !node.closest(".fold:not([open])"));
+  for (const node of nodes) if (!figuresByNode.has(node)) figuresByNode.set(node, new Figure(node));
+  within.ariaBusy = true;
+  for (const node of nodes) {
+    if (!options.printing) await new Promise(setTimeout);
+    if (showing !== latestShowing) return;
+    await figuresByNode.get(node).show(shown, options);
+  }
+  within.ariaBusy = false;
+}
