@@ -12,6 +12,7 @@ import click
 
 from calibreport.cli.build import build
 from calibreport.cli.calibrate import calibrate
+from calibreport.cli.chart import chart
 from calibreport.cli.check import check
 from calibreport.cli.compare import compare
 from calibreport.cli.convert import convert
@@ -45,7 +46,7 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[build, metrics, check, convert, compare, calibrate, questions, init, run],
+    commands=[build, metrics, check, convert, compare, calibrate, questions, init, chart, run],
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="calibreport")
