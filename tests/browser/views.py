@@ -2,6 +2,8 @@
 
 from urllib.parse import quote
 
+from playwright.sync_api import expect
+
 MATHS = f"benchmark/{quote('数学')}"
 EVERY_VIEW = ["overview", "benchmark/one", MATHS, "model/alpha", "compare", "method"]
 
@@ -25,7 +27,7 @@ def visit(page, view):
 def open_folds(page):
     for fold in page.locator(".current .fold:not([open]) summary").element_handles():
         fold.click()
-    page.evaluate("new Promise(requestAnimationFrame)")
+    expect(page.locator(".current figure:not(:has(.frame))")).to_have_count(0)
     return settled(page)
 
 
