@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from calibreport.errors import INTERRUPTED, CalibreportError, InputError
-from calibreport.text import as_name
+from calibreport.text import as_name, clean
 
 if TYPE_CHECKING:
     from calibreport.elicit.experiment import Outcome
@@ -105,7 +105,7 @@ def run(
         )
     from calibreport.elicit.prompts import load_prompt
     from calibreport.elicit.questions import read_questions
-    from calibreport.elicit.rows import public_name
+    from calibreport.read.runs.privacy import public_name
     from calibreport.read.sources.inputs import Input
 
     asked = read_questions(questions, keep, key_style)[:limit]
@@ -124,8 +124,8 @@ def run(
         model=ModelChoice(model, setting, model_arg),
         judge=ModelChoice(judge, judge_setting, {}) if judge else None,
         attempts=attempts,
-        model_name=public_name(as_name(name) or model),
-        benchmark=public_name(as_name(benchmark) or Input(questions, questions.name).stem),
+        model_name=as_name(public_name(clean(name or "") or model)),
+        benchmark=as_name(public_name(clean(benchmark or "") or Input(questions, "").stem)),
     )
     try:
         outcome = conduct(experiment, output, overwrite=replace, fresh=fresh)
@@ -163,6 +163,8 @@ def _summarise(outcome: "Outcome", output: Path) -> None:
         )
         for message, count in bill.failures.most_common(3):
             click.echo(f"  {count:,} failed: {message}", err=True)
+    if outcome.why_no_probabilities:
+        click.echo(f"Asked without log-probabilities: {outcome.why_no_probabilities}", err=True)
     for reason, count in outcome.ungraded.items():
         click.echo(f"{count:,} ungraded: {reason}", err=True)
     if outcome.fresh_waiting:

@@ -10,7 +10,8 @@ from pathlib import Path
 from calibreport.elicit.asking.calls import Bill, Caller, KeptReplies, Request, request_key
 from calibreport.elicit.asking.models import InspectModel, ModelChoice
 from calibreport.elicit.asking.store import fingerprint, open_store
-from calibreport.elicit.grading.attempts import grade, grade_by_judge
+from calibreport.elicit.grading.attempts import grade
+from calibreport.elicit.grading.judge import grade_by_judge
 from calibreport.elicit.output import Output
 from calibreport.elicit.prompts import Prompt
 from calibreport.elicit.questions import Question
@@ -43,6 +44,7 @@ class Outcome:
     ungraded: Counter[str]
     """Attempts, by the reason and its remedy."""
     bills: Sequence[Bill]
+    why_no_probabilities: str | None
     why_not_written: str | None
     fresh_waiting: int
     """The replies of a fresh run that has yet to succeed."""
@@ -80,7 +82,7 @@ def conduct(experiment: Experiment, path: Path, *, overwrite: bool, fresh: bool)
 
         kinds = measure(attempts)
         variants = {f"{experiment.prompt.name}/{kind}": rows for kind, rows in kinds.items()}
-        ungraded = Counter(each.why_ungraded for each in attempts if each.correct is None)
+        ungraded = Counter(str(each.grade) for each in attempts if each.correct is None)
         rows = list(native_rows(experiment.model_name, experiment.benchmark, variants))
         bills = [caller.bill for caller in callers]
         broke_down = any(bill.broke_down for bill in bills)
@@ -92,4 +94,6 @@ def conduct(experiment: Experiment, path: Path, *, overwrite: bool, fresh: bool)
             if fresh and not broke_down:
                 kept.adopt_fresh()  # First, so that no later run can put the old results back.
             output.write(rows)
-        return Outcome(variants, ungraded, bills, why_not, kept.fresh_waiting())
+        return Outcome(
+            variants, ungraded, bills, model.why_no_probabilities, why_not, kept.fresh_waiting()
+        )

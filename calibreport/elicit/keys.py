@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from calibreport.elicit.grading.matching import LETTERS, written_option
+from calibreport.elicit.grading.choices import LETTERS, written_option
 from calibreport.errors import InputError
 from calibreport.text import quoted
 

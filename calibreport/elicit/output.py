@@ -1,6 +1,5 @@
 """The results file, which a run may extend, but never replaces with less unless it is told to."""
 
-import os
 from collections.abc import Iterable, Sequence, Set
 from pathlib import Path
 
@@ -9,7 +8,10 @@ import msgspec
 from calibreport.elicit.asking.store import Store, fingerprint
 from calibreport.elicit.rows import ROW_FIELDS, Row
 from calibreport.errors import InputError
+from calibreport.one_file import replace_file
 from calibreport.text import counted, listed
+
+_BROKE_DOWN = "too many calls failed. Run the same command to try them again."
 
 
 class Output:
@@ -50,11 +52,11 @@ class Output:
         earlier = self.check()  # Again, since hours may have passed.
         if self._replace:
             # What the user agreed to have in place of the file was a run that works.
-            if broke_down and self._content().strip():
-                return "too many calls failed. Run the same command to try them again."
-            return None
+            return _BROKE_DOWN if broke_down and self._content().strip() else None
         before, now = _graded(earlier), _graded(rows)
         if lost := {question for question, _, _ in before - now} & failed:
+            if broke_down:
+                return _BROKE_DOWN
             return (
                 f"calls failed for {counted(len(lost), 'question')} that it has grades for. Run the"
                 " same command to try them again, or add --replace to do without them."
@@ -71,16 +73,7 @@ class Output:
     def write(self, rows: Sequence[Row]) -> None:
         content = msgspec.json.Encoder().encode_lines(rows)
         self._store.put(_record_of(content), self._origins)
-        target = self._path.resolve()
-        draft = target.with_name(f".{target.name}.{os.getpid()}.part")
-        try:
-            with draft.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
+        replace_file(self._path, content)
 
     def _content(self) -> bytes:
         return self._path.read_bytes() if self._path.exists() else b""

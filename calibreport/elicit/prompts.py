@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from calibreport.elicit.grading.matching import LETTERS
+from calibreport.elicit.grading.choices import LETTERS
 from calibreport.elicit.questions import Question
 from calibreport.errors import InputError
 from calibreport.text import as_name

@@ -9,7 +9,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from calibreport.elicit.asking.store import fingerprint
-from calibreport.elicit.grading.matching import LETTERS
+from calibreport.elicit.grading.choices import LETTERS
 from calibreport.elicit.keys import Key, keyed_letters
 from calibreport.errors import InputError
 from calibreport.ids import id_lines, keys_of, publishable_id

@@ -6,9 +6,7 @@ from typing import NamedTuple
 
 from calibreport.elicit.grading.attempts import Attempt
 from calibreport.elicit.questions import Question
-from calibreport.read.runs.privacy import public_names
 from calibreport.read.values.replies import read_confidences
-from calibreport.text import as_name
 
 ROW_FIELDS = ("model", "benchmark", "variant", "id", "attempt", "correct", "confidence")
 
@@ -32,7 +30,7 @@ def measure(attempts: Sequence[Attempt]) -> dict[str, list[Measurement]]:
             for each, confidence in zip(attempts, confidences, strict=True)
         ]
 
-    texts = [attempt.reply.text if attempt.reply else None for attempt in attempts]
+    texts = [attempt.stating for attempt in attempts]
     kinds = {"stated": each_attempt(read_confidences(texts))}
     probabilities = [attempt.probability for attempt in attempts]
     if any(probability is not None for probability in probabilities):
@@ -50,16 +48,11 @@ def _agreement(attempts: Sequence[Attempt]) -> Measurement:
     question = attempts[0].question
     votes = Counter(attempt.answer for attempt in attempts if attempt.answer is not None)
     # A share of fewer attempts would be another measure, and a higher one.
-    if not votes or any(attempt.reply is None for attempt in attempts):
+    if not votes or not all(attempt.has_vote for attempt in attempts):
         return Measurement(question, None, None, None)
     [(answer, count)] = votes.most_common(1)
     correct = next(attempt.correct for attempt in attempts if attempt.answer == answer)
     return Measurement(question, None, correct, count / len(attempts))
-
-
-def public_name(name: str) -> str:
-    """Results are published, so a name in them holds no path or credential."""
-    return as_name(public_names([name]).get(name, name))
 
 
 def native_rows(

@@ -36,14 +36,17 @@ class Handler(BaseHTTPRequestHandler):
         pass
 
 
-def completion(text=None, tokens=None, finish="stop"):
+def completion(text=None, tokens=None, finish="stop", **more):
     """A chat completion of some text, or of tokens, each a dict that starts with the one taken."""
     logprobs = None
     if tokens:
-        places = [[{"token": t, "logprob": math.log(p)} for t, p in top.items()] for top in tokens]
+        places = [
+            [{"token": t, "logprob": math.log(p) if p else None} for t, p in top.items()]
+            for top in tokens
+        ]
         logprobs = {"content": [{**place[0], "top_logprobs": place} for place in places]}
         text = text or "".join(place[0]["token"] for place in places)
-    message = {"role": "assistant", "content": text}
+    message = {"role": "assistant", "content": text, **more}
     return {
         "id": "scripted",
         "object": "chat.completion",

@@ -184,14 +184,6 @@ def test_tokens_may_be_spelled_as_in_a_vocabulary(bench, server):
     assert bench.results("standard/probability") == [(True, 0.9)]
 
 
-def test_a_model_that_rejects_probabilities_is_asked_without(bench, server):
-    bench.ask(PLANETS, {**PLANETS, "id": "again"})
-    server.respond = lambda request: 400 if request.get("logprobs") else "Exact Answer: B"
-    bench.run(*IN_ORDER)
-    assert [row["variant"] for row in bench.rows()] == ["standard/stated"] * 2
-    assert ["logprobs" in request for request in server.requests] == [True, False, False]
-
-
 def test_no_text_is_left_beside_the_results(bench, server, tmp_path):
     bench.ask(
         {"question": "SECRET one?", "answer": "SECRET", "solution": "SECRET", "of": {"level": 3}},

@@ -1,1 +1,1 @@
-"""Requests → replies, each paid for once. Only `models` knows Inspect."""
+"""Requests → replies, each paid for once. Only `models` and `outputs` know Inspect."""

@@ -10,6 +10,7 @@ from calibreport.elicit.asking.store import Store, fingerprint
 from calibreport.elicit.grading.probability import Token
 from calibreport.elicit.prompts import Message
 from calibreport.parallel.progress import progress
+from calibreport.text import clean, cut
 
 MOST_FAILURES_IN_A_ROW = 10
 _REPLY = "reply "
@@ -37,18 +38,20 @@ class Reply:
     usage: Usage
 
 
+def one_line(message: str) -> str:
+    return cut(clean(message), 500)
+
+
 class CallError(Exception):
-    def __init__(self, message: str, *, rejected: bool) -> None:
-        super().__init__(message)
-        self.rejected = rejected
-        """Whether the provider objected to this request, rather than being out of order."""
+    """A call failed. `status` is the HTTP status, if the provider answered."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(one_line(message))
+        self.status = status
 
 
 class NoReplyError(CallError):
     """The provider works, but gave this question no reply: it is too long, say, or blocked."""
-
-    def __init__(self, message: str) -> None:
-        super().__init__(message, rejected=False)
 
 
 class Model(Protocol):

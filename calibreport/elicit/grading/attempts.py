@@ -1,13 +1,29 @@
-"""One reply to one question, graded by choice, by exact match or by a judge."""
+"""One reply to one question, graded by choice or by exact match."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from enum import StrEnum
 
-from calibreport.elicit.asking.calls import Caller, Reply, Request
-from calibreport.elicit.grading import matching
+from calibreport.elicit.asking.calls import Reply
+from calibreport.elicit.grading.choices import LETTERS, mentions_option, picked_option
+from calibreport.elicit.grading.matching import exact_form, may_mean
 from calibreport.elicit.grading.probability import as_written, option_probability
-from calibreport.elicit.prompts import ask_judge
 from calibreport.elicit.questions import Question
+from calibreport.read.values.replies.answers import Answer
+from calibreport.read.values.replies.final_answer import final_answer
+from calibreport.read.values.replies.final_confidence import settled_part
+
+MOST_BARE_WORDS = 3
+
+
+class Ungraded(StrEnum):
+    """Why an attempt has no grade, and the remedy."""
+
+    NO_REPLY = "the model gave no reply. Running again retries these."
+    CUT_OFF = "the reply was cut off before its final answer. Raise the setting max_tokens."
+    NO_ANSWER = "no final answer could be read in the reply."
+    NO_ONE_OPTION = "the answer does not plainly pick one option."
+    NEEDS_JUDGE = "the answer holds the key but is not equal to it. Add --judge to grade these."
+    NO_VERDICT = "the judge gave no readable verdict. Running again retries its failed calls."
 
 
 @dataclass(frozen=True)
@@ -16,68 +32,54 @@ class Attempt:
     number: int
     reply: Reply | None
     """None if the call failed."""
+    grade: bool | Ungraded
     answer: str | None = None
     """In a form that is the same for answers that agree. None if none could be read."""
-    correct: bool | None = None
     probability: float | None = None
+    has_vote: bool = True
+    """False while it is not known which other answers this one agrees with."""
 
     @property
-    def why_ungraded(self) -> str:
-        if self.reply is None:
-            return "the model gave no reply. Running again retries these."
-        if self.answer is not None:
-            return "the judge gave no readable verdict. Running again retries its failed calls."
-        if not self.reply.finished:
-            return "the reply was cut off before its answer. Raise the setting max_tokens."
-        return "no answer could be read in the reply."
+    def correct(self) -> bool | None:
+        return self.grade if isinstance(self.grade, bool) else None
+
+    @property
+    def stating(self) -> str | None:
+        """The text from which to read a confidence."""
+        if self.reply and not self.reply.finished:
+            return settled_part(self.reply.text)
+        return self.reply.text if self.reply else None
 
 
 def grade(question: Question, number: int, reply: Reply | None) -> Attempt:
     """Grade by choice, or by exact match."""
-    ungraded, choices = Attempt(question, number, reply), question.choices
     if reply is None:
-        return ungraded
-    expected = [question.key, *choices]
-    answer = matching.final_answer(reply.text, finished=reply.finished, expected=expected)
+        return Attempt(question, number, reply, Ungraded.NO_REPLY, has_vote=False)
+    expected = (len(text.split()) + 1 for text in [question.key, *question.choices])
+    most_words = max(MOST_BARE_WORDS, *expected)
+    answer = final_answer(reply.text, finished=reply.finished, most_bare_words=most_words)
+    attempt = Attempt(question, number, reply, Ungraded.NO_ANSWER)
     if answer is None:
-        return ungraded
-    line = answer.partition("\n")[0]  # Later lines may only be a remark.
-    if not choices:
-        key = matching.exact_form(question.key)
-        form = key if matching.exact_form(line) == key else matching.exact_form(answer)
-        return replace(ungraded, answer=form, correct=form == key)
-
-    names: Sequence[str] = matching.LETTERS[: len(choices)]
-    if (chosen := matching.lettered_option(line, choices)) is None:
-        names, chosen = choices, matching.written_option(line, choices)
-    if chosen is not None:
-        letter = matching.LETTERS[chosen]
-        probability = option_probability(as_written(reply.tokens, reply.text), names, chosen)
-        return Attempt(question, number, reply, letter, letter == question.key, probability)
-    if matching.mentions_option(answer, choices):
-        return ungraded  # As in "B or C": any grade would be a guess.
-    return replace(ungraded, answer=matching.exact_form(line), correct=False)
+        return attempt if reply.finished else replace(attempt, grade=Ungraded.CUT_OFF)
+    if question.choices:
+        return _by_choice(attempt, reply, answer)
+    key = exact_form(question.key)
+    if key in (exact_form(answer.text), exact_form(answer.line)):
+        return replace(attempt, grade=True, answer=key)
+    verdict = Ungraded.NEEDS_JUDGE if may_mean(answer.text, question.key) else False
+    return replace(attempt, grade=verdict, answer=exact_form(answer.text))
 
 
-async def grade_by_judge(attempts: Sequence[Attempt], judge: Caller) -> list[Attempt]:
-    """The attempts, with the judge's verdict in place of exact match on each free-text answer."""
-    judged = list(attempts)
-    cases: dict[int, Request] = {}
-    first_wordings: dict[tuple[str, str], str] = {}
-    for place, attempt in enumerate(attempts):
-        question, reply = attempt.question, attempt.reply
-        if question.choices or not reply:
-            continue
-        # The judge can find an answer in a finished reply that ignores the format.
-        answer = matching.final_answer(reply.text, finished=reply.finished)
-        if wording := answer or (reply.finished and reply.text.strip()):
-            form = attempt.answer or wording
-            # Answers that agree share one verdict.
-            wording = first_wordings.setdefault((question.id, form), wording)
-            cases[place] = Request(question.id, ask_judge(question, wording))
-            judged[place] = replace(attempt, answer=form)
-    verdicts = await judge.replies(list(cases.values()), "Judging")
-    for place, verdict in zip(cases, verdicts, strict=True):
-        correct = matching.read_verdict(verdict.text) if verdict else None
-        judged[place] = replace(judged[place], correct=correct)
-    return judged
+def _by_choice(attempt: Attempt, reply: Reply, answer: Answer) -> Attempt:
+    choices = attempt.question.choices
+    if pick := picked_option(answer.line, choices):
+        letter = LETTERS[pick.position]
+        names = LETTERS[: len(choices)] if pick.by_letter else choices
+        tokens = as_written(reply.tokens, reply.text) if reply.tokens else ()
+        probability = option_probability(tokens, names, pick.position)
+        return replace(
+            attempt, grade=letter == attempt.question.key, answer=letter, probability=probability
+        )
+    if mentions_option(answer.text, choices):
+        return replace(attempt, grade=Ungraded.NO_ONE_OPTION)
+    return replace(attempt, grade=False, answer=exact_form(answer.line))

@@ -1,121 +1,99 @@
-"""Finding the answer in a reply, and holding it against the key."""
+"""Holding a free-text answer against its key, with no judge."""
 
 import re
-import string
 import unicodedata
-from collections.abc import Sequence
+from contextlib import suppress
 from decimal import Decimal
+from fractions import Fraction
 
-from calibreport.read.values.replies import without_reasoning
+from calibreport.read.values.replies.answers import undress
 
-LETTERS = string.ascii_uppercase
-MOST_BARE_WORDS = 3
-
-_COLON = r'[ *_"]{0,4}[:：]'
-_HEADING = r"^[#* ]{2,8}(?:%s)[* \r]*$"
-# In order of preference, since an explanation may well have its own "Answer:".
-_ANSWER_LABELS = (
-    re.compile(rf"exact[ _]answer{_COLON}|{_HEADING % 'exact answer'}|<answer>", re.I | re.M),
-    re.compile(rf'(?:^|[.!?>,])[ \t*_#"{{-]{{0,12}}(?:final )?answer{_COLON}', re.I | re.M),
+# Only marks that look alike. Full compatibility forms would turn 2² into 22.
+_SAME_MARK = str.maketrans(
+    {chr(wide): chr(wide - 0xFEE0) for wide in range(0xFF01, 0xFF5F)}
+    | dict.fromkeys("−‐‑–", "-")
+    | dict.fromkeys("‘’ʼ", "'")
+    | dict.fromkeys("\u200b\u200c\u200d\u2060\ufeff\u00ad", "")
 )
-_OTHER_LABEL = re.compile(
-    r"(?:^(?:\d\.)?[#* -]{1,8}|\(|\*\*|\b)(?:confidence(?: score| level)?|explanation)"
-    rf"{_COLON}|{_HEADING % 'confidence|explanation'}|</answer>",
-    re.I | re.M,
+_LATEX_SPACE = re.compile(r"\\[,;! ]|\\(?=[%$])|\\(?:left|right)(?![a-z])")
+_LATEX_FRACTION = re.compile(r"\\[dt]?frac\{(-?\d+)\}\{(\d+)\}")
+_SPACE_BY_SIGN = re.compile(r" ?([+=*/^,<>%]) ?")
+_LONGEST_NUMBER = 200
+_NUMBER = re.compile(
+    r"[+-]?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[, ]\d{3})+)?(?:\.\d+)?(?<=\d)(?:e[+-]?\d{1,2})?"
 )
-_VERDICT = re.compile(r"(?:^|verdict\W*:)\W*(correct|incorrect)[^\w?]*$", re.I)
-
-_ALWAYS_DRESSING = string.whitespace + '`$"“”'
-_WRAPPED = re.compile(
-    r"\*(.+)\*|_(.+)_|['‘](.+)['’]|\\(?:boxed|text|textbf|mathrm)\{(.+)\}|\\[(\[](.+)\\[)\]]"
+_RATIO = re.compile(r"-?\d{1,30}/\d{1,30}")
+# Not part of another number, a power or a root.
+_NUMBER_IN_TEXT = re.compile(
+    r"(?<![\d.^√])(?<!\^\{)(?<!sqrt[{(])(?:(?<!\w)-)?"
+    r"(?>\d+(?:,\d{3}(?!\d))*(?:\.\d+)?(?:/\d+)?)(?![\^²³])"
 )
-_NUMBER = re.compile(r"[+-]?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:,\d{3})+)?(?:\.\d+)?(?<=\d)")
-_LETTER = re.compile(
-    r"(?:(?:the )?(?:answer is|option|choice) )?[(\[]?(?P<letter>[a-z])"
-    r"(?:[*_]*(?:[.:)\]]| [-–—(])(?! (?:or|and) )(?P<rest>.*))?"
+_BOUND = re.compile(
+    r"(?:[a-z] ?)?(?:[<>≤≥≠]=?|\\[lgn]eq?|(?:less|more|fewer|greater) than|at (?:least|most)|under"
+    r"|over|below|above|up to) ?[$-]?\d|\S+ or (?:more|less|fewer)|[\d,.]+\+$"
 )
-
-
-def answer_start(reply: str) -> int | None:
-    """Where the text after the reply's last answer label begins."""
-    for label in _ANSWER_LABELS:
-        if found := list(label.finditer(reply)):
-            return found[-1].end()
-    return None
-
-
-def final_answer(reply: str, *, finished: bool, expected: Sequence[str] = ()) -> str | None:
-    """The labelled part of a reply, or else all of it, if it is about as short as expected."""
-    reply = without_reasoning(reply)
-    start = answer_start(reply)
-    part, *later_parts = _OTHER_LABEL.split(reply[start:], maxsplit=1)
-    answer = _undress(part)
-    has_lines = "\n" in answer
-    if start is None:
-        most_words = max([MOST_BARE_WORDS, *(len(text.split()) + 1 for text in expected)])
-        if has_lines or len(answer.split()) > most_words:
-            return None
-    is_whole = finished or later_parts or has_lines
-    return answer if answer and is_whole else None
-
-
-def _undress(text: str) -> str:
-    """Take off Markdown, LaTeX and quotes. A mark without its partner may be meant: A*, f'."""
-    while True:
-        bare = text.strip(_ALWAYS_DRESSING).removeprefix("**").removesuffix("**")
-        bare = bare.removeprefix("* ").rstrip(".,;")
-        if wrapped := _WRAPPED.fullmatch(bare):
-            bare = wrapped[wrapped.lastindex or 0]
-        if bare == text:
-            return text
-        text = bare
+_NUMBER_WORDS = (
+    *("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"),
+    *("eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen"),
+    *("nineteen", "twenty"),
+)
+# Chinese and Japanese put no spaces between words.
+_LETTER = r"[^\W_\u3040-\u9fff]"
 
 
 def normalise(answer: str) -> str:
     """Drop what never tells two answers apart. Signs and inner punctuation stay: -5, 3.1, C++."""
-    text = " ".join(unicodedata.normalize("NFC", answer).casefold().replace("−", "-").split())
-    return _undress(text) or text
+    text = " ".join(unicodedata.normalize("NFC", answer).translate(_SAME_MARK).casefold().split())
+    return undress(text) or text
 
 
 def exact_form(answer: str) -> str:
     """The form in which free-text answers are compared: 1,000.0 is 1000, and The Nile is Nile."""
     text = normalise(answer)
-    if _NUMBER.fullmatch(text):
-        digits = format(Decimal(text.replace(",", "")), "f")
-        return digits.rstrip("0").rstrip(".") if "." in digits else digits
-    return text.removeprefix("the ")
+    if "\\" in text or "{" in text:
+        text = undress(
+            _LATEX_SPACE.sub("", _LATEX_FRACTION.sub(r"\1/\2", text).replace("{,}", ","))
+        )
+    return _as_number(text) or _SPACE_BY_SIGN.sub(r"\1", text.removeprefix("the "))
 
 
-def lettered_option(answer: str, choices: Sequence[str]) -> int | None:
-    """The option that an answer such as "B", "(b)" or "B. Paris" picks by its letter."""
-    found = _LETTER.fullmatch(normalise(answer))
-    if not found or (position := LETTERS.index(found["letter"].upper())) >= len(choices):
+def _as_number(text: str) -> str | None:
+    """One spelling for each number."""
+    if text in _NUMBER_WORDS:
+        return str(_NUMBER_WORDS.index(text))
+    if len(text) > _LONGEST_NUMBER:
         return None
-    if not found["rest"]:
-        return position
-    if written_option(answer, choices) is not None:
-        return None  # "E. coli" is an option's text, not option E.
-    return position if written_option(found["rest"], choices) in (None, position) else None
-
-
-def written_option(answer: str, choices: Sequence[str]) -> int | None:
-    """The one option whose text is the answer."""
-    for form in (str.strip, normalise, exact_form):
-        wanted = form(answer)
-        matches = [position for position, choice in enumerate(choices) if form(choice) == wanted]
-        if len(matches) == 1:
-            return matches[0]
+    with suppress(ZeroDivisionError):
+        if _RATIO.fullmatch(text):
+            return str(Fraction(text))
+        if _NUMBER.fullmatch(text):
+            return str(Fraction(Decimal(re.sub("[, ]", "", text))))
     return None
 
 
-def mentions_option(answer: str, choices: Sequence[str]) -> bool:
-    words = [*LETTERS[: len(choices)], *(f"(?i:{re.escape(choice)})" for choice in choices)]
-    return re.search(rf"(?<!\w)(?:{'|'.join(words)})(?!\w)", answer) is not None
+def may_mean(answer: str, key: str) -> bool:
+    """Whether an answer that is not the key holds it, so that only a judge can grade it."""
+    text, wanted = normalise(answer), normalise(key).removeprefix("the ")
+    if _NUMBER_IN_TEXT.fullmatch(number := exact_form(key)):
+        found = [*_NUMBER_IN_TEXT.findall(_LATEX_FRACTION.sub(r"\1/\2", text)), *text.split()]
+        found += text.replace(",", "."), text.replace("%", "e-2")
+        is_held = number in map(exact_form, found)
+        return is_held and not _BOUND.match(text)
+    return holds_words(_unaccented(text), _unaccented(wanted)) or (
+        _squeezed(answer) == _squeezed(key)
+    )
 
 
-def read_verdict(reply: str) -> bool | None:
-    """The judge's verdict, from the last line that is one."""
-    for line in reversed(without_reasoning(reply).splitlines()):
-        if found := _VERDICT.search(line):
-            return found[1].lower() == "correct"
-    return None
+def holds_words(text: str, words: str) -> bool:
+    """Whether the words are in the text, and not as part of a longer word or number."""
+    pattern = rf"(?<!{_LETTER})(?<!\d[.,]){re.escape(words)}(?!{_LETTER}|[+#]|[.,]\d)"
+    return re.search(pattern, text) is not None
+
+
+def _unaccented(text: str) -> str:
+    return re.sub(r"[\u0300-\u036f]", "", unicodedata.normalize("NFD", text))
+
+
+def _squeezed(text: str) -> str:
+    """Without the spelling in which names and formulas vary: "J. S. Bach", "x^{2}", "X-ray"."""
+    return re.sub(r"[\s{}]|(?<=[a-z])(?:\.|[-'](?=[a-z]{2}))", "", _unaccented(exact_form(text)))

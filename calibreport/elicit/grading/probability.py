@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from calibreport.elicit.grading.matching import answer_start, normalise
+from calibreport.elicit.grading.matching import normalise
+from calibreport.read.values.replies.final_answer import answer_start
 
 MOST_ANSWER_TOKENS = 40
 _OPENING = " \t\r\n*_`$\"'“‘(["
@@ -15,9 +16,15 @@ class Token(NamedTuple):
     """The likeliest tokens at this place, each with its probability."""
 
 
-def answer_tokens(tokens: Sequence[Token]) -> list[Token]:
-    """The tokens that spell the answer, which are the only ones worth keeping."""
-    label_left = answer_start("".join(token.text for token in tokens)) or 0
+def answer_tokens(tokens: Sequence[Token], reply: str) -> list[Token]:
+    """The tokens that spell the final answer, which are the only ones worth keeping."""
+    spelled, reply = "".join(token.text for token in tokens), reply.strip()
+    # A server may take the reasoning out of a reply, and leave it unmarked among the tokens.
+    if (reply_start := spelled.rfind(reply)) >= 0:
+        label_left = reply_start + answer_start(reply)
+        label_left -= label_left == reply_start and spelled[:reply_start].endswith(" ")
+    else:
+        label_left = answer_start(spelled)
     kept: list[Token] = []
     for text, candidates in tokens:
         # One token may hold both the end of the label and the start of the answer.
@@ -26,8 +33,8 @@ def answer_tokens(tokens: Sequence[Token]) -> list[Token]:
         if tail:
             tails = [(other[len(head) :], p) for other, p in candidates if other.startswith(head)]
             kept.append(Token(tail, tails))
-        spelled = "".join(token.text for token in kept)
-        if "\n" in spelled.lstrip(_OPENING) or len(kept) == MOST_ANSWER_TOKENS:
+        answer = "".join(token.text for token in kept)
+        if "\n" in answer.lstrip(_OPENING) or len(kept) == MOST_ANSWER_TOKENS:
             break
     return kept
 

@@ -137,6 +137,7 @@ def test_an_error_that_the_first_release_kept_as_a_reply_is_tried_again(bench, s
 @pytest.mark.parametrize(
     "options",
     [
+        ["--model", "openai-api/local//home/secret/tuned"],
         ["--name", "hf//home/secret/tuned"],
         ["--name", "/home/secret/tuned"],
         ["--name", "https://me:secret@example.org/tuned?key=secret"],

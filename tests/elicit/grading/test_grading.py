@@ -2,7 +2,6 @@ import pytest
 
 from calibreport.elicit.asking.calls import Reply, Usage
 from calibreport.elicit.grading.attempts import grade
-from calibreport.elicit.grading.matching import read_verdict
 from calibreport.elicit.grading.probability import (
     Token,
     answer_tokens,
@@ -19,7 +18,9 @@ def graded(reply, key, choices=()):
 
 def after_label(places):
     tops = [{"Answer:": 1}, *places]
-    return answer_tokens([Token(next(iter(top)), list(top.items())) for top in tops])
+    return answer_tokens(
+        [Token(next(iter(top)), list(top.items())) for top in tops], "unlike the tokens"
+    )
 
 
 @pytest.mark.parametrize(
@@ -41,7 +42,7 @@ def after_label(places):
         ("<answer>*Lima*</answer>", True),
         ("Lima\nConfidence: 90%", True),
         ("Explanation: not Lima.\nExact Answer: Quito", False),
-        ("Exact Answer: Lima or Quito", False),
+        ("Exact Answer: Lima or Quito", None),
         ("Explanation: Lima", None),
         ("Exact Answer:\nConfidence: 90%", None),
         ("<think>Exact Answer: Lima", None),
@@ -104,22 +105,6 @@ def test_choices(answer, correct):
 
 
 @pytest.mark.parametrize(
-    ("reply", "verdict"),
-    [
-        ("It is correct in form only.\nVerdict: **INCORRECT**.", False),
-        ("Not incorrect. Verdict: correct", True),
-        ("correct", True),
-        ("<think>Verdict: correct\n</think>Unsure.", None),
-        ("Verdict: not correct", None),
-        ("Verdict: correct or incorrect", None),
-        ("The correct answer is Lima.", None),
-    ],
-)
-def test_verdicts(reply, verdict):
-    assert read_verdict(reply) is verdict
-
-
-@pytest.mark.parametrize(
     ("places", "names", "chosen", "expected"),
     [
         ([{" A": 0.5, "A": 0.1, " B": 0.2, " Because": 0.2}], "AB", 0, 0.75),
@@ -152,4 +137,4 @@ def test_the_listed_token_may_not_be_the_one_that_was_sampled(places, expected):
 
 def test_one_token_may_end_the_label_and_hold_the_answer():
     tokens = [Token("Answer", []), Token(":A", [(":A", 0.6), (":B", 0.2), (" B", 0.2)])]
-    assert option_probability(answer_tokens(tokens), "AB", 0) == pytest.approx(0.75)
+    assert option_probability(answer_tokens(tokens, "Answer:A"), "AB", 0) == pytest.approx(0.75)
