@@ -22,6 +22,7 @@ lint: .venv/.installed-dev
 	$(BIN)/mypy --strict
 	$(BIN)/mypy --strict action
 	$(BIN)/lint-imports
+	cd templates && npx --yes @biomejs/biome@2.6.12 check --error-on-warnings
 
 bench: .venv/.installed-dev  ## Time builds beside the script BASELINE=path/to/script.py
 	$(BIN)/python -m benchmarks.targets $(if $(BASELINE),--baseline "$(BASELINE)") $(if $(PAPER),--paper "$(PAPER)")
