@@ -9,8 +9,8 @@ from calibreport.parallel.workers import Workers
 from calibreport.read.faults import look_up
 from calibreport.read.load import Reading, Results
 from calibreport.read.mapping.options import ReadOptions
-from calibreport.read.values.replies import reply_text
-from calibreport.text import clean, counted
+from calibreport.read.values.replies import confidence_excerpt
+from calibreport.text import counted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -58,14 +58,10 @@ def unread_replies(reading: Reading) -> Iterator[str]:
     for file, result in zip(reading.files, reading.results, strict=True):
         for name, field, rows in result.unread[:_RUNS_SHOWN]:
             shown = [
-                f"  {file.place(line)}: {_end_of(chunk.values(field, [index])[0])}"
+                f"  {file.place(line)}: {confidence_excerpt(chunk.values(field, [index])[0])}"
                 for line, chunk, index in look_up(file, rows[:_REPLIES_SHOWN]).values()
             ]
             count = counted(len(rows), "answer")
             yield "\n".join(
                 [f"{name.model}: the confidence in {count} cannot be read, as in", *shown]
             )
-
-
-def _end_of(reply: object) -> str:
-    return clean(reply_text(reply) or "")[-80:]
