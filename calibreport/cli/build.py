@@ -8,11 +8,12 @@ import click
 from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.options import ReportOptions
 from calibreport.cli import shared
+from calibreport.cli.help import SectionedCommand
 from calibreport.cli.reading import reading_options
 from calibreport.read.mapping.options import ReadOptions
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @shared.paths_argument
 @click.option(
     "-o",

@@ -7,6 +7,7 @@ import click
 
 from calibreport.analysis.options import parse_risks
 from calibreport.cli import shared
+from calibreport.cli.help import SectionedCommand
 from calibreport.cli.reading import reading_options
 from calibreport.errors import InputError
 from calibreport.read.mapping.options import ReadOptions
@@ -15,7 +16,7 @@ from calibreport.text import clean, counted, flag, listed
 DEFAULT_FILE = Path("calibration.json")
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @shared.paths_argument
 @click.option(
     "-o",

@@ -7,13 +7,14 @@ import click
 
 from calibreport.analysis.options import ReportOptions
 from calibreport.cli import shared
+from calibreport.cli.help import SectionedCommand
 from calibreport.cli.reading import reading_options
 from calibreport.read.mapping.options import ReadOptions
 
 FORMATS = (".svg", ".png", ".pdf")
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @shared.paths_argument
 @click.argument("kind")
 @click.option(

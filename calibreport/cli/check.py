@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from calibreport.cli.help import SectionedCommand
 from calibreport.cli.reading import describe_fields, describe_rows, reading_options
 from calibreport.cli.shared import paths_argument
 from calibreport.errors import InputError
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from calibreport.read.mapping.file_mapping import FileMapping
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @paths_argument
 @reading_options
 def check(paths: tuple[Path, ...], reading: ReadOptions) -> None:

@@ -8,6 +8,7 @@ from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.options import CompareOptions
 from calibreport.cli import shared
 from calibreport.cli.gathering import Command, gathered
+from calibreport.cli.help import SectionedCommand
 from calibreport.cli.reading import reading_options
 from calibreport.read.mapping.options import ReadOptions
 
@@ -47,7 +48,7 @@ def _compare_options(command: Command) -> Command:
     return gathered(command, "options", CompareOptions, CompareOptions.parse, _OPTIONS)
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @click.argument(
     "paths", nargs=-1, required=True, metavar="BASE HEAD | DATA...", type=click.Path(path_type=Path)
 )

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
+from calibreport.cli.help import SectionedCommand
 from calibreport.cli.reading import reading_options
 from calibreport.cli.shared import force_option, paths_argument
 from calibreport.read.mapping.options import ReadOptions
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @paths_argument
 @click.option(
     "-o",

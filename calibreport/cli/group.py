@@ -46,8 +46,8 @@ class Commands(click.Group):
 
 @click.group(
     cls=Commands,
-    commands=[build, metrics, check, convert, compare, calibrate, questions, init, chart, run],
-    context_settings={"help_option_names": ["-h", "--help"]},
+    commands=[build, metrics, compare, chart, calibrate, questions, check, init, convert, run],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="calibreport")
 def main() -> None:

@@ -4,12 +4,13 @@ from pathlib import Path
 
 import click
 
+from calibreport.cli.help import SectionedCommand
 from calibreport.cli.reading import reading_options
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.text import counted
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @click.argument("folder", type=click.Path(path_type=Path))
 @reading_options
 def init(folder: Path, reading: ReadOptions) -> None:

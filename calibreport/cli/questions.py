@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from calibreport.cli import shared
+from calibreport.cli.help import SectionedCommand
 from calibreport.cli.reading import reading_options
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.shares import parse_share
@@ -15,7 +16,7 @@ SHOWN = 20
 _LONGEST_IN_A_TERMINAL = 60
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @shared.paths_argument
 @click.option(
     "--confident",

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from calibreport.cli.help import SectionedCommand
 from calibreport.errors import INTERRUPTED, CalibreportError, InputError
 from calibreport.text import as_name, clean
 
@@ -37,7 +38,7 @@ _assignment_option = partial(
 )
 
 
-@click.command()
+@click.command(cls=SectionedCommand)
 @click.argument("questions", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--model", required=True, metavar="MODEL", help="Any model that Inspect AI can name.")
 @click.option(

@@ -50,3 +50,10 @@ def test_check_shows_replies_whose_confidence_cannot_be_read(cli, write_rows):
     printed = cli("check", path).stdout
     assert "the confidence in 2 answers cannot be read" in printed
     assert "m.jsonl:3: Confidence: so-so" in printed
+
+
+def test_help_groups_the_options(cli):
+    sections = cli("build", "--help").stdout.split("\n\n")
+    (gates,) = (each for each in sections if each.startswith("Gates:"))
+    assert "--min-accuracy" in gates
+    assert "--field" not in gates
