@@ -152,7 +152,7 @@ def _as_variants(entries: list[_Entry]) -> Iterator[_Entry]:
 
 def _as_attempts(entries: list[_Entry]) -> list[_Entry]:
     """Logs of one set-up that share questions repeat them, unless one was only a trial."""
-    if any(entry.log.options.duplicates for entry in entries) or not _overlap(entries):
+    if not _overlap(entries) or any(_user_settles_repeats(entry.log) for entry in entries):
         return entries
     trials = reruns.trials([entry.part.columns for entry in entries])
     entries = [entry for entry, is_trial in zip(entries, trials, strict=True) if not is_trial]
@@ -165,6 +165,11 @@ def _as_attempts(entries: list[_Entry]) -> list[_Entry]:
         entry._replace(part=entry.part._replace(columns={**entry.part.columns, "attempt": numbers}))
         for entry, numbers in zip(entries, reruns.attempts(tables), strict=True)
     ]
+
+
+def _user_settles_repeats(log: Log) -> bool:
+    options = log.options
+    return bool(options.duplicates) or "attempt" in options.field or _is_given(log, "attempt")
 
 
 def _overlap(entries: Sequence[_Entry]) -> bool:

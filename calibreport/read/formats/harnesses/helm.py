@@ -19,7 +19,7 @@ from calibreport.read.formats.harnesses.settings import described
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json.document import decode_document
 from calibreport.read.mapping.roles import matches
-from calibreport.read.sources.inputs import Input, NotResultsError, UnreadableError
+from calibreport.read.sources.inputs import NO_ROWS, Input, NotResultsError, UnreadableError
 from calibreport.text import as_name, listed
 
 T = TypeVar("T")
@@ -129,23 +129,30 @@ def recognises(file: Input, head: bytes) -> bool:
 def _is_helms(file: Input) -> bool:
     """Whether the file has one of HELM's names in one of HELM's folders."""
     path = file.path
-    if file.stem in _RUN_FILES:
+    name = file.stem if ".json" in path.suffixes else ""
+    if name in _RUN_FILES:
         marks = ("run_spec.json", "per_instance_stats.json", "scenario_state.json")
         if any(path.with_name(mark).exists() for mark in marks if mark != path.name):
             return True
-    if file.stem in _SUITE_FILES and path.with_name("runs_to_run_suites.json").exists():
+    if name in _SUITE_FILES and path.with_name("runs_to_run_suites.json").exists():
         return True
-    inner = path.parts[:-1]
-    beside = {"groups": "groups_metadata.json", "scenarios": "scenario_instances"}
-    beside |= {"scenario_instances": "scenarios"}
-    return any(
-        Path(*inner[:n], beside[name]).exists() for n, name in enumerate(inner) if name in beside
+    return any(map(_is_helms_folder, path.parents))
+
+
+def _is_helms_folder(folder: Path) -> bool:
+    """Its tables of totals, and the data sets that it downloaded."""
+    if folder.name == "groups":
+        return folder.with_name("groups_metadata.json").exists()
+    return folder.name in ("scenarios", "scenario_instances") and any(
+        folder.with_name("runs").glob("*/*/run_spec.json")
     )
 
 
 def read(file: Input) -> Iterator[Chunk]:
     data = file.read_whole()
     rows = _merged(decode_document(msgspec.json.Decoder(list[_Entry]).decode, data))
+    if not rows:
+        raise NotResultsError(NO_ROWS)
     spec, state = _beside(file, "run_spec", _RunSpec), _beside(file, "scenario_state", _State)
     adapter = spec.adapter_spec or state.adapter_spec
     requests = {_key(r.instance.id, r, r.instance): r for r in state.request_states}
@@ -158,7 +165,9 @@ def read(file: Input) -> Iterator[Chunk]:
     has_prob = _is_max_prob_a_confidence(columns, grades, adapter)
     roles = {
         **{"correct": grades, "confidence": ["max_prob"] * has_prob, "response": ["completion"]},
-        **{"id": ["instance_id"], "attempt": ["trial"], "variant": ["column"]},
+        "id": ["instance_id"],
+        "attempt": ["trial"] if max(columns["trial"]) > 1 else [],
+        "variant": ["column"] if any(setups.values()) else [],
         **{"model": [], "benchmark": []},
     }
     model, benchmark, settings = _run(file, spec, adapter)
@@ -166,14 +175,13 @@ def read(file: Input) -> Iterator[Chunk]:
         file.options,
         benchmark,
         settings,
-        setups,
+        setups if any(setups.values()) else {},
         identity=f"{model} {benchmark} {settings} {xxh3_64_hexdigest(data)}",
         note_if_unscored="" if has_prob else _NO_PROBABILITY,
     )
     splits = sorted(set(filter(None, columns.get("split", ()))))
-    notes = [f"The splits {listed(splits)} are pooled, where HELM reports each."] * (
-        len(splits) > 1
-    )
+    pooled = f"The splits {listed(splits)} are pooled, where HELM reports each."
+    notes = [pooled] if len(splits) > 1 else []
     given = {role: name for role, name in (("model", model), ("benchmark", benchmark)) if name}
     stem = file.path.absolute().parent.name if file.stem == "per_instance_stats" else None
     hints = Hints(roles, given, stem, notes, log=log)

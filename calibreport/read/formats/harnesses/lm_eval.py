@@ -56,7 +56,8 @@ def read(file: Input) -> Iterator[Chunk]:
         fractions.add(chunk.values(choice.metric))
         yield _with_roles(chunk, choice, names, task, is_pooled=group != task)
     fractions.check()
-    notes = choice.notes()
+    others = choice.other_filters()
+    notes = [f"Filter {choice.filter} was used, and not {listed(others)}."] * bool(others)
     if totals and not totals.is_pooled(group, f"{choice.metric},{choice.filter}"):
         notes.append(
             "The harness weighs the group's subtasks alike. Here each question counts once."
@@ -65,7 +66,9 @@ def read(file: Input) -> Iterator[Chunk]:
     settings = totals.settings(group) if totals else {"prompts": first_prompt}
     identity = f"{names['model']} {file.stem}" if totals else ""
     log = Log(file.options, task or file.stem, settings, identity=identity)
-    yield Chunk(0, {}, list, hints=Hints(notes=notes, log=log))
+    # A misspelt filter is then told the right spelling, as a field is.
+    spellings: Columns = {name: [] for name in others if choice.is_unmet}
+    yield Chunk(0, spellings, list, hints=Hints(notes=notes, log=log))
 
 
 class _Choice:
@@ -76,6 +79,7 @@ class _Choice:
         self.asked = next(iter(file.options.field.get("correct", ())), None)
         self.metric: str | None = None
         self.filter: str | None = None
+        self.is_unmet = False
 
     def rows(self) -> Iterator[Chunk]:
         spare: list[Chunk] = []  # The first filter's rows, until the one that was asked for comes.
@@ -96,13 +100,12 @@ class _Choice:
             advice = did_you_mean(str(self.filter), filter(None, [self.metric, *self._filters]))
             raise UnreadableError(f"no metric or filter is named {quoted(self.asked)}. {advice}")
         if spare:
-            self.asked, self.filter = None, next(iter(self._filters))
+            self.asked, self.filter, self.is_unmet = None, next(iter(self._filters)), True
             self._check_metric()
             yield from spare
 
-    def notes(self) -> list[str]:
-        others = [name for name in self._filters if name != self.filter]
-        return [f"Filter {self.filter} was used, and not {listed(others)}."] * bool(others)
+    def other_filters(self) -> list[str]:
+        return [name for name in self._filters if name != self.filter]
 
     def _choose(self, chunk: Chunk, first_filter: str) -> None:
         """The option names the metric, the filter, or both as "metric,filter"."""

@@ -27,7 +27,6 @@ Row = dict[str, Any]
 
 _ERROR = 2
 _LONGEST_TITLE = 60
-_WORDS_IN_A_LABEL = 2
 _CODE = ("javascript", "python", "ruby", "webhook")
 _CONFIDENCE = (
     r"(?i)((model|stated|verbal\w*|self\w*|reported|answer)[ _-]?)?"
@@ -36,11 +35,12 @@ _CONFIDENCE = (
 _EXPORT = re.compile(
     rb'\s*\{\s*(?:"evalId"\s*:[^,]*,\s*)?"results"\s*:\s*\{\s*"version"\s*:\s*[23],'
 )
-_TABLE = re.compile(
-    rb'(?:[^\n{]*,)?"?\[[^\]\n]+\] .*?(?:,Status,Score,Named Scores|[,"]\[(?:PASS|FAIL)\] )',
-    re.DOTALL,
+_HEADING = re.compile(rb'(?:[^\n{]*,)?"?\[[^\]\n]{1,200}\] ')
+_VERDICTS = re.compile(rb',Status,Score,Named Scores|[,"]\[(?:PASS|FAIL)\] ')
+_RERUN = (
+    r"(?i)[ _-]*(?:(?:run|repeat|seed|trial|attempt|part|shard|chunk|batch)[ _-]?\d+"
+    r"|\d{4}-?\d\d-?\d\d[\dTZ:._-]*)"
 )
-_RERUN = r"(?i)[ _-]*(?:(?:run|repeat|seed|trial|attempt)[ _-]?\d+|\d{4}-?\d\d-?\d\d[\dTZ:._-]*)"
 _TRANSFORMED = (
     "promptfoo stored the replies after a transform, which may have cut the confidence out. Move "
     "the transform into the assertions, where it leaves the stored reply whole."
@@ -60,7 +60,8 @@ class _Results(Struct):
 
 def recognises(file: Input, head: bytes) -> bool:
     if not document.recognises(file, head):
-        if b"] " in head and _TABLE.match(head) and not (file.is_named and file.options.field):
+        is_table = _HEADING.match(head) and _VERDICTS.search(head)
+        if is_table and not (file.is_named and file.options.field):
             raise NotResultsError("promptfoo's table", "Give its .json or .jsonl export.")
         return False
     if _EXPORT.match(head) and b'"timestamp"' in head:
@@ -91,7 +92,6 @@ class _Evaluation:
         self._label_is_text: dict[Column, bool] = {}
         self._attempts: Counter[tuple[str, str]] = Counter()
         self._ungraded: Counter[str] = Counter()
-        self._shared_assertions: list[Any] | None = None
         self._is_transformed = False
         self._digest = 0
 
@@ -142,7 +142,8 @@ class _Evaluation:
         checks = [each for each in _array(grading, "componentResults") if isinstance(each, dict)]
         column, question = self._column(row, provider, prompt), _question(row, test)
         self._attempts[column, question] += 1
-        self._note_test(test)
+        options = _object(test, "options")
+        self._is_transformed |= bool(options.get("transform") or options.get("postprocess"))
         # Exports of one evaluation differ in their order, and older ones in their ids.
         facts = question, provider, prompt.get("label"), row.get("success"), row.get("latencyMs")
         self._digest += xxh3_64_intdigest(_encode([facts, _object(row, "response").get("output")]))
@@ -163,15 +164,11 @@ class _Evaluation:
         names = as_name(provider.get("id")), as_name(provider.get("label"))
         column = Column(number if type(number) is int else -1, *names, label)
         if not self._label_is_text.get(column):
-            is_in_prompt = label.count(" ") > _WORDS_IN_A_LABEL and label in str(text)
-            self._label_is_text[column] = bool(text) and (str(text) in label or is_in_prompt)
+            options = _object(_object(row, "testCase"), "options")
+            own = str(text or "").removeprefix(str(options.get("prefix") or ""))
+            own = own.removesuffix(str(options.get("suffix") or ""))
+            self._label_is_text[column] = bool(own) and own in label
         return self._columns.setdefault(column, f"column {len(self._columns) + 1}")
-
-    def _note_test(self, test: Row) -> None:
-        own, options = _array(test, "assert"), _object(test, "options")
-        shared = own if self._shared_assertions is None else self._shared_assertions
-        self._shared_assertions = [each for each in shared if each in own]
-        self._is_transformed |= bool(options.get("transform") or options.get("postprocess"))
 
     def notes(self) -> Iterator[str]:
         for reason, count in sorted(self._ungraded.items()):
@@ -179,9 +176,9 @@ class _Evaluation:
                 yield f"Tests {reason} ({count:,}) are ungraded."
 
     def log(self) -> Log:
-        providers, description = (
+        providers, description, defaults = (
             decode_raw(self._config[key]) if key in self._config else None
-            for key in ("providers", "description")
+            for key in ("providers", "description", "defaultTest")
         )
         title = as_name(description) if len(as_name(description)) <= _LONGEST_TITLE else ""
         settings = settings_of(self._label_is_text, self._prompts, providers)
@@ -190,9 +187,9 @@ class _Evaluation:
             self._file.options,
             settings={
                 "suite": Label(title),
-                "assertions": self._shared_assertions,
-                # Without the config, only the user's name for the file may show what changed.
-                "file": None if self._config else Label(re.sub(_RERUN, "", self._file.stem)),
+                # The application behind a provider can change, and only this name may show it.
+                "file": Label(re.sub(_RERUN, "", self._file.stem)),
+                "defaults": [defaults] if defaults else None,
             },
             columns=dict(zip(self._columns.values(), settings, strict=True)),
             always_shown=("prompt",) if len({each.prompt for each in self._columns}) > 1 else (),

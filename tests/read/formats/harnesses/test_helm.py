@@ -101,3 +101,10 @@ def test_a_damaged_neighbour_is_named(run_folder, refusal):
     folder = run_folder("quiz", [stats("id0", exact_match=1)])
     (folder / "run_spec.json").write_text("{")
     assert "run_spec.json beside it" in refusal(folder)
+
+
+def test_the_data_sets_that_helm_downloaded_are_passed_over(recorded, write_rows, counts):
+    folder = recorded("helm/trials")
+    rows = [{"question": "Is 4 even?", "correct": "A"}] * 2
+    write_rows(folder / "benchmark_output/scenarios/quiz/test.jsonl", rows)
+    assert list(counts(folder)) == [RUN]

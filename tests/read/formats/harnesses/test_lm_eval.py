@@ -36,12 +36,13 @@ def test_tasks_with_no_right_and_wrong_are_passed_over(recorded, counts, reasons
     assert "org/m | mass" in counts(folder, pass_mark=0.5)
 
 
-def test_a_filter_applies_to_the_tasks_that_have_it(recorded, runs):
+def test_a_filter_applies_to_the_tasks_that_have_it(recorded, runs, refusal):
     folder = recorded("lm_eval/kinds")
     first, voted = runs(folder), runs(folder, field={"correct": "vote"})
     assert first["org/m/voted"] == [(0, 0.2), (1, 0.2)] * 3
     assert voted["org/m/voted"] == [(1, 0.9), (0, 0.9)] * 3
     assert voted["org/m/normed"] == first["org/m/normed"]
+    assert "Did you mean 'vote'" in refusal(folder, field={"correct": "vot"})
 
 
 def test_few_shot_counts_are_variants_that_line_up_across_models(recorded, counts):

@@ -131,7 +131,7 @@ def test_promptfoo_errors_and_prompts(write, runs):
     assert "Secret" not in str(found)
 
 
-def test_evals_that_hide_their_config_are_told_apart_by_their_files(recorded, write, counts):
+def test_evals_of_one_config_are_told_apart_by_their_files(recorded, write, counts):
     path = recorded("promptfoo/named-check") / "results.jsonl"
     for number, name in enumerate(["before", "after-run1", "after-run2"]):
         rewrite(path, lambda row, number=number: row.update(latencyMs=number))
@@ -140,3 +140,14 @@ def test_evals_that_hide_their_config_are_told_apart_by_their_files(recorded, wr
         "good | results | before": (4, 4, 3),
         "good | results | after": (4, 8, 6),
     }
+
+
+def test_a_prompt_with_no_variable_is_not_published_under_a_prefix(write_rows, counts):
+    test = {"options": {"prefix": "First: "}}
+    rows = [
+        {"provider": {"id": "m"}, "testIdx": 0, "success": True, "testCase": test}
+        | {"prompt": {"label": text, "raw": f"First: {text}"}}
+        for text in ("Secret one", "Secret two")
+    ]
+    names = list(counts(write_rows("results.jsonl", rows)))
+    assert [name[:-8] for name in names] == ["m | results | prompt "] * 2
