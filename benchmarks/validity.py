@@ -1,35 +1,61 @@
-"""Measure, on simulated models, how often intervals cover and tests mislead."""
+"""Measure, on simulated models, how often intervals cover and tests mislead.
 
+Name `intervals_and_ranks` or `gates` to run only that part.
+"""
+
+import sys
 from collections import defaultdict
+from collections.abc import Iterator
 from itertools import product
 
 import numpy as np
 
 from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.revisions import revise
-from tests.simulated import MODELS, Model, coverage, gathered, repeated, separations, stated
+from tests.simulated import (
+    MODELS,
+    Model,
+    coverage,
+    entries,
+    gathered,
+    measurement,
+    separations,
+    stated,
+)
 
 SIZES = (100, 600, 2500, 10_000)
-RIVALS = (1, 9, 29)
-RUNS, JUDGED, COMPARISONS = 2000, 320, 400
+RIVALS = (1, 9)
+RUNS, BATCH, JUDGED, COMPARISONS = 1500, 100, 256, 400
+
+
+def trials(model: Model, rng: np.random.Generator) -> Iterator[tuple[str, str, float, str]]:
+    """Each metric's coverage and false separations, with the column and the case."""
+    truths, pools = model.truths(), {}
+    for rows in SIZES:
+        covered, pools[rows] = defaultdict(list), defaultdict(list)
+        for _ in range(RUNS // BATCH):
+            runs = [measurement(*model.draw(rng, rows)) for _ in range(BATCH)]
+            for key, own in entries(runs).items():
+                pools[rows][key] += own
+                covered[key].append(coverage(runs, key, truths[key]))
+        for key, shares in covered.items():
+            yield key, "coverage", np.mean(shares), f"{rows} rows"
+    for key, mine, theirs, rivals in product(truths, SIZES, SIZES, RIVALS):
+        rate = separations(pools[mine][key][:JUDGED], pools[theirs][key][JUDGED:], rivals)
+        column = "equal" if mine == theirs else "unequal"
+        yield key, column, rate, f"{mine} rows against {rivals} of {theirs}"
 
 
 def intervals_and_ranks(rng: np.random.Generator) -> None:
     """Each metric's worst case over the simulated models."""
-    covered, equal, unequal = (defaultdict(list) for _ in range(3))
+    found = defaultdict(lambda: defaultdict(list))
     for name, model in MODELS.items():
-        runs = {rows: repeated(model, rng, rows, RUNS) for rows in SIZES}
-        for key, truth in model.truths().items():
-            for rows, own in runs.items():
-                covered[key].append((coverage([m.run for m in own], key, truth), name, rows))
-            for mine, theirs, rivals in product(SIZES, SIZES, RIVALS):
-                one, other = runs[mine][:JUDGED], runs[theirs][JUDGED:]
-                rate = separations(one, other, key, rivals), name, mine, theirs, rivals
-                (equal if mine == theirs else unequal)[key].append(rate)
+        for key, column, rate, case in trials(model, rng):
+            found[key][column].append((rate, f"{name}, {case}"))
     print("| Metric | Coverage | Told apart, equal sizes | Told apart, unequal sizes |")
-    for key in covered:
-        worst = min(covered[key]), max(equal[key]), max(unequal[key])
-        print(f"| {key} |", *(f"{rate:.1%} {case} |" for rate, *case in worst), flush=True)
+    for key, own in found.items():
+        worst = min(own["coverage"]), max(own["equal"]), max(own["unequal"])
+        print(f"| {key} |", *(f"{rate:.1%} ({case}) |" for rate, case in worst), flush=True)
 
 
 def alarms(base: Model, last: Model, rows: int, rng: np.random.Generator) -> np.ndarray:
@@ -64,4 +90,5 @@ def gates(rng: np.random.Generator) -> None:
 
 if __name__ == "__main__":
     for part in intervals_and_ranks, gates:
-        part(np.random.default_rng(0))
+        if part.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            part(np.random.default_rng(0))

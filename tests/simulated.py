@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from calibreport.analysis.measuring import measure, measure_to_rank, measurements
+from calibreport.analysis.measuring import entry, measure, measurements
 from calibreport.analysis.metrics import COMPARABLE, METRICS
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
@@ -127,22 +127,21 @@ def report_of(runs, **options):
     return analyse(gathered(runs), ReportOptions(**options))
 
 
-def repeated(model, rng, rows, times):
-    """Runs of one model, each with its entries for every metric that can rank."""
-    options = ReportOptions(columns=[metric.key for metric in COMPARABLE])
-    runs = (model.run(rng, rows, f"{rows}-{number}") for number in range(times))
-    return [measure_to_rank(run, options) for run in runs]
+def entries(runs):
+    """For each metric that can rank, the entry of each of these measurements that has it."""
+    return {
+        metric.key: [[entry(run, metric)] for run in runs if run.value(metric) is not None]
+        for metric in COMPARABLE
+    }
 
 
 def coverage(runs, key, truth):
-    """Of runs, or of measurements."""
     ends = [run.interval(METRICS[key]) for run in runs if run.value(METRICS[key]) is not None]
     return np.mean([low - 1e-6 <= truth <= high + 1e-6 for low, high in ends])
 
 
-def separations(mine, theirs, key, rivals):
+def separations(mine, theirs, rivals):
     """The chance that one of `mine` is told apart from any of so many `rivals` from `theirs`."""
-    first, second = ([[m.entries[key]] for m in own if key in m.entries] for own in (mine, theirs))
-    contest = Contest(first + second, rivals)
-    from_one = np.array([(contest[n][len(first) :] != 0).mean() for n in range(len(first))])
+    contest = Contest(mine + theirs, rivals)
+    from_one = np.array([(contest[n][len(mine) :] != 0).mean() for n in range(len(mine))])
     return np.mean(1 - (1 - from_one) ** rivals)

@@ -70,7 +70,7 @@ def measure_to_rank(answers: RunAnswers, options: ReportOptions) -> Measured:
     )
     enough = {"graded": run.has_enough_graded, "scored": run.has_enough_scored}
     entries = {
-        key: _entry(found[metric.rows], metric)
+        key: entry(found[metric.rows], metric)
         for key in contested(options)
         if enough[(metric := METRICS[key]).rows] and run.value(metric) is not None
     }
@@ -94,7 +94,7 @@ def measurements(answers: RunAnswers, bins: int = ReportOptions.bins) -> dict[st
     return found
 
 
-def _entry(m: Measurement, metric: Metric) -> Entry:
+def entry(m: Measurement, metric: Metric) -> Entry:
     value, draws, questions = m.known(metric), m.draws(metric), m.sample.questions
     bias = 0.0
     if metric.floor:  # The floor is only the mean of what noise gives, so more is allowed.

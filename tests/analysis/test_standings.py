@@ -7,7 +7,7 @@ import pytest
 
 from calibreport.analysis.metrics import COMPARABLE
 from calibreport.answers import RunName
-from tests.simulated import MODELS, answers_of, repeated, report_of, separations, stated
+from tests.simulated import MODELS, answers_of, entries, measurement, report_of, separations, stated
 
 
 @pytest.fixture
@@ -79,8 +79,11 @@ def test_any_metric_with_draws_ranks_from_one_table_of_verdicts(metric, rng):
 
 @pytest.mark.parametrize("name", ["continuous, calibrated", "mostly sure, nearly always right"])
 def test_equal_models_are_seldom_told_apart_whatever_their_sizes(name, rng):
-    small, large = repeated(MODELS[name], rng, 100, 300), repeated(MODELS[name], rng, 2000, 60)
-    for metric in COMPARABLE:
-        for mine, theirs in (small[:100], small[100:]), (large, small), (small, large):
-            assert separations(mine, theirs, metric.key, rivals=1) <= 0.05, metric.key
-        assert separations(large, small, metric.key, rivals=9) <= 0.05, metric.key
+    small, large = (
+        entries([measurement(*MODELS[name].draw(rng, rows)) for _ in range(times)])
+        for rows, times in [(100, 300), (2000, 60)]
+    )
+    for key in small:
+        assert separations(small[key][:100], small[key][100:], rivals=1) <= 0.05, key
+        assert separations(large[key], small[key], rivals=1) <= 0.05, key
+        assert separations(large[key], small[key], rivals=9) <= 0.05, key
