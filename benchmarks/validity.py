@@ -25,7 +25,7 @@ from tests.simulated import (
 
 SIZES = (100, 600, 2500, 10_000)
 RIVALS = (1, 9)
-RUNS, BATCH, JUDGED, COMPARISONS = 1500, 100, 256, 400
+RUNS, BATCH, JUDGED, COMPARISONS = 1500, 100, 256, 200
 
 
 def trials(model: Model, rng: np.random.Generator) -> Iterator[tuple[str, str, float, str]]:
