@@ -48,10 +48,6 @@ class Bin(Struct, frozen=True):
     accuracy: float
     accuracy_interval: Interval
 
-    @property
-    def index(self) -> int:
-        return round(10 * self.lower)
-
 
 class Threshold(Struct, frozen=True):
     """What is left if answers under this confidence are set aside."""

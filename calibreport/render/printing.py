@@ -59,7 +59,7 @@ def _tables(report: Report, every_table: bool) -> Iterator[Table]:
         if options.columns:
             yield tables.chosen_metrics(benchmark, options)
         else:
-            yield tables.leaderboard(benchmark, brief=True)
+            yield tables.leaderboard(benchmark, options)
         if every_table:
             yield from _families(benchmark)
         if every_table or options.threshold != THRESHOLDS:

@@ -21,7 +21,8 @@ SEED = 20250416
 TINY = 1e-9
 """Keeps a division safe in a draw that has no rows of some kind."""
 _CHUNK_ROWS = 2**18
-_WHOLE = np.zeros(1, dtype=int)
+_FEW_LEVELS = 32
+_WHOLE = Bins(starts=np.zeros(1, dtype=int), share=np.ones((1, 1)))
 
 
 class Resampled:
@@ -40,38 +41,35 @@ class Resampled:
 
     def mean(self, score: Score) -> Floats:
         """Each draw's mean of a score for each answer."""
-        means: Floats = self._by_group(score)[0] @ self._weights / self._rows
+        means: Floats = self._totals(score, _WHOLE)[0] / self._rows
         return means
 
     def by_bin(self, score: Score, bins: Bins) -> Floats:
         """[bin, draw]: each bin's part of the mean."""
-        parts: Floats = bins.share.T @ self._by_group(score, bins.starts) @ self._weights
+        parts = self._totals(score, bins)
         parts /= self._rows
         return parts
 
     @cached_property
     def _rows(self) -> Floats:
-        rows: Floats = self._by_group(lambda *_: 1)[0] @ self._weights
+        rows: Floats = self._totals(lambda *_: 1, _WHOLE)[0]
         return rows
 
-    def _by_group(self, score: Score, starts: Integers = _WHOLE) -> Floats:
-        """[segment, group]: the score's totals, for segments that begin at these levels."""
-        scores, groups = self.sample.by_cell(score), len(self._weights)
-        levels, is_whole = len(self.sample.levels), len(starts) == 1
-        if groups * levels <= 4 * self.sample.rows:
-            # With few levels, one pass over the rows serves every score.
-            if not is_whole:
-                scores = scores * (
-                    _segments(levels, starts) == np.arange(len(starts))[:, None, None]
-                )
-            return scores.reshape(len(starts), -1) @ self._counts
-        totals, segment = np.zeros(len(starts) * groups), _segments(levels, starts)
+    def _totals(self, score: Score, bins: Bins) -> Floats:
+        """[bin, draw]"""
+        scores, levels = self.sample.by_cell(score), len(self.sample.levels)
+        segment, groups = _segments(levels, bins.starts), len(self._weights)
+        if levels <= min(_FEW_LEVELS + self.sample.rows // 100, GROUPS):
+            # One pass over the rows, and one product with the weights, then serve every score.
+            by_cell: Floats = (bins.share[segment].T[:, None] * scores).reshape(-1, 2 * levels)
+            return by_cell @ self._drawn_cells
+        totals = np.zeros(len(bins.starts) * groups)
         for part in _chunks(self.sample.rows):
             place = self._group[part].astype(np.intp)
-            if not is_whole:
+            if len(bins.starts) > 1:
                 place += groups * segment.take(self.sample.level[part]).astype(np.intp)
             totals += np.bincount(place, scores.take(self._cell[part]), len(totals))
-        return totals.reshape(-1, groups)
+        return bins.share.T @ totals.reshape(-1, groups) @ self._weights
 
     @cached_property
     def _cell(self) -> Integers:
@@ -79,14 +77,14 @@ class Resampled:
         return self.sample.correct * np.int32(len(self.sample.levels)) + self.sample.level
 
     @cached_property
-    def _counts(self) -> Floats:
-        """[cell, group]"""
+    def _drawn_cells(self) -> Floats:
+        """[cell, draw]: the weight of its rows."""
         groups = len(self._weights)
         counts = np.zeros(2 * len(self.sample.levels) * groups)
         for part in _chunks(self.sample.rows):
             place = self._cell[part].astype(np.intp) * groups + self._group[part]
             counts += np.bincount(place, minlength=len(counts))
-        return counts.reshape(-1, groups)
+        return counts.reshape(-1, groups) @ self._weights
 
 
 def deal(samples: Sequence[Sample], questions: Sequence[Integers | None]) -> list[Integers]:

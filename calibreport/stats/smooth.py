@@ -6,7 +6,7 @@ from calibreport.stats.sample import Floats, Sample
 
 _STEPS = 200
 _DISTANCES = np.linspace(-0.5, 0.5, _STEPS + 1)
-_TOLERANCE = 1e-4
+_TOLERANCE = 3e-4
 
 
 def smooth_ece(sample: Sample) -> float:

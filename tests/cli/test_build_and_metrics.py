@@ -232,3 +232,10 @@ def test_wide_characters_keep_the_columns_in_line(cli, write_rows):
     paths = (write_rows(f"{name}.jsonl", ROWS) for name in ("模型", "abcd"))
     latin, chinese = cli("metrics", *paths).stdout.splitlines()[2:4]
     assert chinese.replace("模型", "abcd") == latin
+
+
+def test_the_leaderboard_shows_the_metric_that_sets_its_order(cli, results):
+    assert "Log loss" not in cli("metrics", results).stdout
+    assert re.search(
+        r"Log loss .*\n.* 0\.984 ", cli("metrics", results, "--rank-by", "log-loss").stdout
+    )

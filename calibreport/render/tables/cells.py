@@ -5,24 +5,19 @@ from calibreport.analysis.metrics import (
     ACCURACY,
     AUROC,
     CALIBRATION_ERROR,
-    MEAN_CONFIDENCE,
     OVERCONFIDENCE,
     Metric,
 )
 from calibreport.analysis.results import Benchmark, Figures, Run, Series, Threshold
 from calibreport.analysis.wording import whole
-from calibreport.render.blocks import Cell, Column, Tone
+from calibreport.render.blocks import Cell, Column
 from calibreport.text import counted
 
 MOSTLY_SCORED = 0.9
 HOTTEST_ERROR = 0.8
 NO_SKILL = "† Better than random, but no better than always stating its own accuracy."
 
-_AGAINST_RANDOM: dict[str, tuple[str, Tone]] = {
-    "better": ("Better", "good"),
-    "worse": ("Worse", "bad"),
-    "indistinguishable": ("No clear difference", "warn"),
-}
+_AGAINST_RANDOM = {"better": "Better", "worse": "Worse", "indistinguishable": "No clear difference"}
 
 
 def column(metric: Metric) -> Column:
@@ -61,16 +56,6 @@ def wins(benchmark: Benchmark, run: Run, metric: Metric) -> bool:
     return standings.place(run).worst_rank == 1
 
 
-def headline(run: Run, metric: Metric, full_bar: float) -> Cell:
-    """As the leaderboard shows it, where a calibration error of `full_bar` fills the cell."""
-    if metric is CALIBRATION_ERROR:
-        cell = estimate(run, metric)
-        return cell._replace(strong=True, bar=(cell.sort or 0) / full_bar) if run.rank else cell
-    if metric is MEAN_CONFIDENCE:
-        return plain(run, metric)._replace(detail=over_or_under(run))
-    return accuracy(run) if metric is ACCURACY else plain(run, metric)
-
-
 def accuracy(run: Run) -> Cell:
     cell = plain(run, ACCURACY)
     if run.scored_accuracy is None or abs(run.scored_accuracy - (run.accuracy or 0)) <= 0.01:
@@ -86,14 +71,11 @@ def over_or_under(run: Run) -> str:
 
 
 def against_random(run: Run) -> Cell:
-    if run.versus_random is None or run.random_margin is None:
-        if run.scored:
-            return Cell("Too few to judge", _only(run), tone="warn")
-        return Cell("No confidence" if run.graded else "Nothing graded", tone="faint")
-    word, tone = _AGAINST_RANDOM[run.versus_random]
-    margin = f"{CALIBRATION_ERROR.number(abs(run.random_margin))} "
-    margin += "above" if run.random_margin > 0 else "below"
-    return Cell(word + " †" * run.beats_random_without_skill, margin, run.random_margin, tone)
+    if run.versus_random:
+        return Cell(_AGAINST_RANDOM[run.versus_random] + " †" * run.beats_random_without_skill)
+    if run.scored:
+        return Cell("Too few to judge")
+    return Cell("No confidence" if run.graded else "Nothing graded")
 
 
 def _only(figures: Figures) -> str:
@@ -139,14 +121,3 @@ def shaded(figures: Figures | None, *, in_full: bool = False) -> Cell:
     return cell._replace(
         detail=detail, heat=min(figures.calibration_error / HOTTEST_ERROR, 1) ** 0.75
     )
-
-
-def difficulty(series: Series) -> Cell:
-    move = series.difficulty
-    if move is None:
-        return Cell(ABSENT, "no clearly harder set" if len(series.runs) > 1 else "", tone="faint")
-    points = whole(move.confidence_drop)
-    text = {"falls": f"Falls {points}", "rises": f"Rises {points}", "unclear": "No clear change"}
-    detail = f"accuracy falls {whole(move.accuracy_drop)}"
-    tone: Tone = "" if move.confidence == "falls" else "bad"
-    return Cell(text[move.confidence], detail, move.confidence_drop, tone)

@@ -15,46 +15,33 @@ from calibreport.analysis.metrics import (
 )
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.ordering import natural_key
-from calibreport.analysis.results import Benchmark, Report
+from calibreport.analysis.results import Benchmark
 from calibreport.answers import Source
 from calibreport.render.blocks import Cell, Column, Line, Table
 from calibreport.render.tables import cells
 
-MOST_COLUMNS = 40
-SHORTEST_FULL_BAR = 0.3
-
 _MODEL = Column("Model", kind="name")
-_RANK = Column("Rank", "The place by estimate, and the places that the tests leave open.")
-_AGAINST_RANDOM = Column("Against random", "Whether the error is clearly below random's.", "text")
-_SCORED = Column("Rows scored", "Rows with both a grade and a confidence, of the rows read.")
-_BRIEF_LABELS = {
-    MEAN_CONFIDENCE.label: "Confidence",
-    CALIBRATION_ERROR.label: "Error",
-    RANDOM_BASELINE.label: "Random",
-    _AGAINST_RANDOM.label: "Verdict",
-    _SCORED.label: "Scored",
-}
+_RANK = Column("Rank")
+_SHORT = {MEAN_CONFIDENCE: "Confidence", CALIBRATION_ERROR: "Error", RANDOM_BASELINE: "Random"}
 
 
-def leaderboard(benchmark: Benchmark, *, brief: bool = False) -> Table:
-    """If `brief`, it is narrow enough for a terminal."""
-    runs, labels = benchmark.runs, _BRIEF_LABELS if brief else {}
-    largest = max(SHORTEST_FULL_BAR, *(run.calibration_error or 0 for run in runs))
-    columns = {
-        _RANK: [cells.position(run)._replace(sort=place) for place, run in enumerate(runs)],
-        _MODEL: [Cell(run.label) for run in runs],
-    }
-    for metric in HEADLINE:
-        columns[cells.column(metric)] = [cells.headline(run, metric, largest) for run in runs]
+def leaderboard(benchmark: Benchmark, options: ReportOptions) -> Table:
+    """Narrow enough for a terminal. It gains a column for any other metric that sets the order."""
+    runs, ranking = benchmark.runs, METRICS[options.rank_by]
+    cell_of = {ranking: cells.estimate, CALIBRATION_ERROR: cells.estimate}
+    columns = {_RANK: list(map(cells.position, runs)), _MODEL: [Cell(run.label) for run in runs]}
+    for metric in dict.fromkeys([*HEADLINE, ranking]):
+        columns[Column(_SHORT.get(metric, metric.label))] = [
+            cells.accuracy(run)
+            if metric is ACCURACY
+            else cell_of.get(metric, cells.plain)(run, metric)
+            for run in runs
+        ]
         if metric is RANDOM_BASELINE:
-            columns[_AGAINST_RANDOM] = list(map(cells.against_random, runs))
-    columns[_SCORED] = list(map(cells.coverage, runs))
-    for column, own in columns.items():
-        if brief and column.label not in (_RANK.label, ACCURACY.label, CALIBRATION_ERROR.label):
-            columns[column] = [Cell(cell.text) for cell in own]
-    lines = [Line(row, run.model) for run, *row in zip(runs, *columns.values(), strict=True)]
-    headers = [each._replace(label=labels.get(each.label, each.label)) for each in columns]
-    return Table(benchmark.label, headers, lines)
+            columns[Column("Verdict", kind="text")] = list(map(cells.against_random, runs))
+    columns[Column("Scored")] = [Cell(cells.coverage(run).text) for run in runs]
+    lines = list(map(Line, zip(*columns.values(), strict=True)))
+    return Table(benchmark.label, list(columns), lines)
 
 
 def chosen_metrics(benchmark: Benchmark, options: ReportOptions) -> Table:
@@ -97,30 +84,6 @@ def thresholds(benchmark: Benchmark, options: ReportOptions) -> Table:
     ]
     title = f"Accuracy by threshold on {benchmark.label}"
     return Table(title, [_MODEL, Column("All scored answers"), *columns], lines)
-
-
-def overview(report: Report) -> Table:
-    benchmarks = report.benchmarks[:MOST_COLUMNS]
-    columns = [
-        _MODEL,
-        *(Column(benchmark.label) for benchmark in benchmarks),
-        Column("Mean error", "Over all the benchmarks, with equal weights."),
-        Column("Confidence on the hardest", "Against the model's easiest benchmark.", "text"),
-    ]
-    lines = []
-    for series in report.overview:
-        runs = {run.benchmark: run for run in series.runs}
-        mean = Cell(
-            CALIBRATION_ERROR.format(series.mean_error),
-            CALIBRATION_ERROR.span(series.mean_error_interval),
-            series.mean_error,
-            strong=series.mean_error is not None,
-        )
-        errors = [cells.shaded(runs.get(benchmark.name)) for benchmark in benchmarks]
-        lines.append(
-            Line([Cell(series.label), *errors, mean, cells.difficulty(series)], series.model)
-        )
-    return Table("Calibration error by model and benchmark", columns, lines)
 
 
 def slices(benchmark: Benchmark, field: str, columns: Sequence[str] = ()) -> Table:
