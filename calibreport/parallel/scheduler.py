@@ -1,6 +1,6 @@
 """Share tasks between this process and the workers, where there is enough to do."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from functools import partial
 from itertools import chain
 from typing import TypeVar
@@ -22,7 +22,7 @@ def scheduled(
     costs: Sequence[float],
     label: str,
     workers: Workers | None,
-) -> Iterator[Result]:
+) -> Generator[Result]:
     """Like `map`, under a progress bar. `costs` are rough guesses at each task's seconds."""
     batches, apply = list(_batches(tasks, costs)), partial(_apply, function)
     is_worthwhile = sum(costs) >= SHARED_FROM_SECONDS and len(batches) > 1 and usable_cores() > 1

@@ -86,7 +86,14 @@ def broken_rows(file: Input, count: int, most: int) -> Fault:
 
 
 def refusal(faults: Sequence[Fault]) -> InputError:
-    lines = [str(fault) for fault in faults[:SEVERAL]]
+    lines, offered = [], []
+    for fault in faults[:SEVERAL]:
+        offers = [each for each in fault.remedies if "exclude" not in each.options]
+        is_repeat = offers and offers in offered
+        lines.append(
+            str(fault._replace(fix="The same choices apply.", remedies=()) if is_repeat else fault)
+        )
+        offered.append(offers)
     if len(faults) > SEVERAL:
         more = counted(len(faults) - SEVERAL, "more fault")
         lines.append(f"... and {more}. `calibreport check` lists them all.")

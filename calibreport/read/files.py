@@ -1,27 +1,23 @@
-"""Read each file: survey it, infer its mapping and apply that. Workers share large inputs."""
+"""Read one file: survey it, infer its mapping and apply that."""
 
-import gc
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, islice
-from pathlib import Path
-from typing import NamedTuple
+from itertools import chain
 
 from calibreport.answers import Wants
 from calibreport.errors import InputError
-from calibreport.parallel.scheduler import scheduled
-from calibreport.parallel.workers import Workers
 from calibreport.read.checks.pooling import pooling_doubts
 from calibreport.read.checks.results import result_doubts
+from calibreport.read.checks.sections import combined, section_doubt
 from calibreport.read.faults import SEVERAL, Fault, RowFault, broken_rows, refusal
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json import jsonl
 from calibreport.read.formats.registry import format_of
+from calibreport.read.formats.tables import delimited
 from calibreport.read.mapping.file_mapping import FileMapping
 from calibreport.read.mapping.inference.choosing import Chooser
-from calibreport.read.mapping.inference.infer import infer
+from calibreport.read.mapping.inference.infer import NO_GRADE, infer
 from calibreport.read.mapping.inference.suggestions import suggestions
 from calibreport.read.runs.parts import Application, Part, Unread
 from calibreport.read.sources import limits
@@ -39,13 +35,9 @@ from calibreport.read.survey.joining import joined
 from calibreport.read.survey.sample import Sample
 from calibreport.read.survey.survey import Survey
 from calibreport.read.survey.surveyor import Surveyor
-from calibreport.text import listed
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _NOT_JSON = re.compile(rb'\s*+[^\[{"/#`\dtfn-]')
-SPAN_BYTES = 16 * limits.MB
-_BYTES_A_SECOND = 150 * limits.MB
-_SECONDS_FOR_ANY_FILE = 0.001
 
 
 @dataclass(frozen=True)
@@ -69,65 +61,15 @@ class FileResult:
     """Of a file that gave no answers, in case another's labels are in it."""
 
 
-Outcome = FileResult | Survey | None
-"""None stands for a fault, which is met again in reading from the start, and then has its line."""
-
-
-class _Task(NamedTuple):
-    file: Input
-    span: range | None
-    stops_at_survey: bool
-
-
 @dataclass(frozen=True)
 class FileReader:
     wants: Wants
     most_faults: int
 
-    def read_all(self, files: Sequence[Input], workers: Workers | None) -> list[FileResult]:
-        partners = {key: each for file in files for key, each in _partners(file).items()}
-        jobs = [_tasks(each, is_joined=True) for each in partners.values()]
-        jobs += [_tasks(file, is_joined=bool(file.options.join)) for file in files]
-        tasks = [task for own in jobs for task in own]
-        sizes = [len(span) if span else file.size for file, span, _ in tasks]
-        costs = [size / _BYTES_A_SECOND + _SECONDS_FOR_ANY_FILE for size in sizes]
-        done = scheduled(self._perform, tasks, costs, "Reading", workers)
-        outcomes = (self._gathered(own[0].file, islice(done, len(own))) for own in jobs)
-        surveys = {
-            key: self._partner_survey(each, next(outcomes)) for key, each in partners.items()
-        }
-        return [
-            outcome
-            if isinstance(outcome, FileResult)
-            else self._read(
-                file, outcome, [(partners[key], surveys[key]) for key in _partners(file)]
-            )
-            for file, outcome in zip(files, outcomes, strict=True)
-        ]
-
-    def _perform(self, task: _Task) -> Outcome:
-        with collector_paused():
-            if not task.stops_at_survey:
-                return self._read(task.file)
-            with suppress(UnreadableError, TooBrokenError, NotResultsError, RecursionError):
-                return self._survey(task.file, task.span)
-            return None
-
-    def _gathered(self, file: Input, outcomes: Iterable[Outcome]) -> Outcome:
-        """One outcome from those of a file's spans."""
-        surveyor, is_whole = None, True
-        for outcome in outcomes:
-            if isinstance(outcome, FileResult):
-                return outcome
-            is_whole = is_whole and outcome is not None
-            if is_whole and outcome:
-                surveyor = surveyor or Surveyor(outcome.format, file.options, self.wants)
-                surveyor.extend(outcome)
-        return surveyor.survey() if surveyor and is_whole else None
-
-    def _partner_survey(self, file: Input, outcome: Outcome) -> Survey:
+    def partner_survey(self, file: Input, survey: Survey | None) -> Survey:
+        """The survey of a file to join on. Any fault in it stops the whole job."""
         try:
-            survey = outcome if isinstance(outcome, Survey) else self._survey(file)
+            survey = survey or self.survey(file)
             if not survey.size:
                 raise NotResultsError(NO_ROWS)
         except (NotResultsError, RecursionError) as error:
@@ -138,14 +80,15 @@ class FileReader:
             raise refusal([broken_rows(file, survey.broken, self.most_faults)])
         return survey
 
-    def _survey(self, file: Input, span: range | None = None) -> Survey:
-        form = jsonl if span else format_of(file)
+    def survey(self, file: Input, span: range | None = None) -> Survey:
+        form = format_of(file)
         surveyor = Surveyor(form.NAME, file.options, self.wants)
-        for chunk in jsonl.read(file, span) if span else form.read(file):
+        in_spans = jsonl if form is jsonl else delimited
+        for chunk in in_spans.read(file, span) if span else form.read(file):
             surveyor.add(chunk)
         return surveyor.survey()
 
-    def _read(
+    def read(
         self,
         file: Input,
         survey: Survey | None = None,
@@ -153,7 +96,7 @@ class FileReader:
     ) -> FileResult:
         faults: list[Fault] = []
         try:
-            survey = survey or self._survey(file)
+            survey = survey or self.survey(file)
             if survey.broken and not file.options.skip_invalid:
                 faults.append(broken_rows(file, survey.broken, self.most_faults))
             for other, partner in partners if survey.size else ():
@@ -170,7 +113,7 @@ class FileReader:
         return _with_outline(FileResult(faults=faults), survey)
 
     def _understand(self, file: Input, survey: Survey, faults: list[Fault]) -> FileResult:
-        mapping = infer(file, survey)
+        mapping = self._mapping(file, survey)
         applied = Application(file, survey, mapping, self.wants)
         faults = faults + [self._located(file, survey, f) for f in applied.faults if len(f.rows)]
         if faults:
@@ -192,9 +135,25 @@ class FileReader:
             is_hollow=not applied.parts,
         )
 
+    def _mapping(self, file: Input, survey: Survey) -> FileMapping:
+        """Several sets of rows are a doubt only once they have proved to be results."""
+        doubt = section_doubt(survey, file.options, self.wants.by)
+        try:
+            mapping = infer(file, survey)
+        except UnreadableError as error:
+            if NO_GRADE not in str(error):
+                raise doubt or error from None
+            noted = UnreadableError(
+                " ".join([str(error), *survey.hints.notes]), None, error.remedies
+            )
+            raise combined(doubt, error) if doubt else noted from None
+        if doubt:
+            raise doubt
+        return mapping
+
     def _located(self, file: Input, survey: Survey, fault: RowFault) -> Fault:
         """If most of a field is at fault, it may be the wrong field."""
-        if 2 * len(fault.rows) > survey.size and not (
+        if 5 * len(fault.rows) > survey.size and not (
             survey.hints.roles or file.options.named_fields
         ):
             others = [
@@ -230,41 +189,3 @@ def _unreadable(file: Input, error: UnreadableError | TooBrokenError) -> Fault:
         "them out with --skip-invalid."
     )
     return Fault(broken_rows(file, SEVERAL, SEVERAL).places, fix)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Decoding makes millions of objects and no cycles, so collecting would only cost time."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
-def _partners(file: Input) -> dict[tuple[Path, int], Input]:
-    """The files to join to one. Each is surveyed once for all files that have the same options."""
-    with suppress(OSError):
-        return {
-            (path, id(file.options)): Input(path, path.name, file.options, path.stat().st_size)
-            for path in file.options.join or ()
-        }
-    raise InputError(
-        f"--join: there is no such file as {listed(map(str, file.options.join or ()))}."
-    )
-
-
-def _tasks(file: Input, *, is_joined: bool) -> list[_Task]:
-    return [_Task(file, span, is_joined or span is not None) for span in _spans(file)]
-
-
-def _spans(file: Input) -> Sequence[range | None]:
-    """The byte ranges in which to read a file. Only plain JSONL can be entered midway."""
-    if file.size > SPAN_BYTES:
-        with suppress(UnreadableError, NotResultsError), file.open() as stream:
-            if stream.seekable() and format_of(file) is jsonl:
-                starts = range(0, file.size, SPAN_BYTES)
-                return [range(start, min(start + SPAN_BYTES, file.size)) for start in starts]
-    return [None]

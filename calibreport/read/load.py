@@ -22,6 +22,7 @@ from calibreport.read.runs.assembly import Assembly
 from calibreport.read.runs.examples import most_confident_wrong
 from calibreport.read.runs.logs import reconciled
 from calibreport.read.runs.slices import slice_faults
+from calibreport.read.sharing import read_files
 from calibreport.read.sources.config import load_config, merged_presentation
 from calibreport.read.sources.finding import Found, find_inputs, with_layers
 from calibreport.read.sources.inputs import LEFT_OUT, Input
@@ -60,7 +61,7 @@ class Reading:
         wants = wants._replace(ids=True, text=True) if wants.examples else wants
         found, self._place = _find(source, options)
         self.files = files = found.inputs
-        results = reconciled(FileReader(wants, most_faults).read_all(files, workers))
+        results = reconciled(read_files(FileReader(wants, most_faults), files, workers))
         self.results = results = with_join_remedies(files, results)
         pairs = list(zip(files, results, strict=True))
         assembly = Assembly(files, results, wants, most_faults)

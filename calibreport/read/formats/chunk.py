@@ -43,6 +43,8 @@ class Chunk:
     """The columns that may hold objects."""
     broken: Sequence[Broken] = ()
     hints: Hints = field(default_factory=Hints)
+    sections: Sequence[str] = ()
+    """The columns that say which of a file's several sets of rows each row is from."""
     _wholes: Columns = field(default_factory=dict, init=False)
     _opened: Columns = field(default_factory=dict, init=False)
 

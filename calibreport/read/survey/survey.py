@@ -77,6 +77,8 @@ class Survey:
     classes: Mapping[str, int]
     """How many probabilities each field's lists hold."""
     sample: Sample
+    sections: Sequence[str] = ()
+    """The fields that say which of the file's several sets of rows each row is from."""
     rows: Array | None = None
     """Each row's number in the file, if some have been left out."""
     borrowed: Mapping[str, tuple[Input, Array]] = field(default_factory=dict)

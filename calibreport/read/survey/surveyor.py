@@ -46,6 +46,7 @@ class Surveyor:
         self._classes: dict[str, int] = {}
         self._fields: dict[str, None] = {}
         self._hints = Hints()
+        self._sections: dict[str, None] = {}
         self._names = {"": 0, TOO_MANY: 1}
         self._names_of_field: Counter[str] = Counter()
         # A bytearray grows in place, where joining arrays would need twice the memory.
@@ -64,6 +65,7 @@ class Surveyor:
         if not chunk.size:
             return
         self._chunks += 1
+        self._sections |= dict.fromkeys(chunk.sections)
         # Chunks 1, 2, 4, 8 and so on keep the sample small however long the file is.
         has_news = len(self._fields) > known and len(self._pieces) < _MOST_PIECES
         if has_news or self._chunks.bit_count() == 1:
@@ -94,8 +96,18 @@ class Surveyor:
         for kind, field in self._numbers:
             arrays[kind, field] = np.frombuffer(self._padded(kind, field), TYPES[kind])
         return Survey(
-            *(self._format, self._size, self._broken, tuple(self._fields), self._hints, arrays),
-            *(list(self._names), self._id_blocks, self._words, self._classes, Sample(self._pieces)),
+            format=self._format,
+            size=self._size,
+            broken=self._broken,
+            fields=tuple(self._fields),
+            hints=self._hints,
+            arrays=arrays,
+            names=list(self._names),
+            id_blocks=self._id_blocks,
+            words=self._words,
+            classes=self._classes,
+            sample=Sample(self._pieces),
+            sections=tuple(self._sections),
         )
 
     def _add_outline(self, fields: tuple[str, ...], hints: Hints, broken: int) -> None:
@@ -107,7 +119,9 @@ class Surveyor:
 
     def _add_rows(self, chunk: Chunk, fields: tuple[str, ...]) -> None:
         options, pinned = self._options, self._hints.roles
-        for kind, field in dict.fromkeys(wanted_columns(fields, options, pinned, self._wants)):
+        wanted = list(wanted_columns(fields, options, pinned, self._wants))
+        wanted += [("label", field) for field in chunk.sections]
+        for kind, field in dict.fromkeys(wanted):
             # Replies are most of a file's bytes, so they are decoded only if they can matter.
             if self._has_room_for(field) and (kind != "reply" or not self._has_own_confidence):
                 self._keep(kind, field, self._read(kind, field, chunk))
@@ -142,7 +156,7 @@ class Surveyor:
                 self._classes[field] = max(self._classes.get(field, 0), *counts)
             # --rename respells a class's name, but not its position.
             options = NO_OPTIONS if are_positions else self._options
-            self._keep("class", field, read_labels(classes, options, {}))
+            self._keep("class", field, read_labels(classes, options, self._words[field]))
         self._keep("probability", field, read_stated(cells, self._options))
 
     def _read(self, kind: Kind, field: str, chunk: Chunk) -> Array:

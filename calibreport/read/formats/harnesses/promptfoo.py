@@ -15,6 +15,7 @@ from calibreport.read.formats.harnesses.log import Label, Log
 from calibreport.read.formats.harnesses.promptfoo_columns import Column, settings_of
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json import document, jsonl
+from calibreport.read.formats.json.chunking import lines_of
 from calibreport.read.formats.json.rows import decode_one_by_one
 from calibreport.read.formats.json.values import decode_raw, is_array
 from calibreport.read.sources import limits
@@ -107,7 +108,7 @@ class _Evaluation:
         table = b'{"results":%b}' % export.results if is_array(export.results) else export.results
         results = document.decode_document(msgspec.json.Decoder(_Results).decode, table)
         self._prompts, self._config, rows = results.prompts, export.config or {}, results.results
-        lines, start, size = cache(partial(document.lines_of, rows, data)), 0, 0
+        lines, start, size = cache(partial(lines_of, rows, data)), 0, 0
         for stop, row in enumerate(rows, 1):
             size += len(row)
             if size > BLOCK_BYTES or stop == len(rows):

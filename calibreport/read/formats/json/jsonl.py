@@ -11,7 +11,8 @@ import numpy as np
 from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.json.rows import RowDecoder, decode_one_by_one
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import BLOCK_BYTES, Input, row_too_long
+from calibreport.read.sources.blocks import line_blocks
+from calibreport.read.sources.inputs import Input
 
 NAME = "JSONL"
 
@@ -46,17 +47,14 @@ def _is_one_row(line: bytes) -> bool:
 def read(file: Input, span: range | None = None) -> Iterator[Chunk]:
     """The rows that start within a span of bytes, or all. Lines count from the span's start."""
     decoder, line = RowDecoder(), 1
-    is_end = np.empty(
-        0, bool
-    )  # Reused, since fresh memory for each block costs more than counting.
-    for block in _blocks(file, span):
+    # It is reused, since fresh memory for each block costs more than the counting.
+    is_end = np.empty(0, bool)
+    for block in line_blocks(file, span):
         codes = np.frombuffer(block, np.uint8)
         if len(is_end) < len(codes):
             is_end = np.empty(2 * len(codes), bool)
         count = int(np.count_nonzero(np.equal(codes, ord("\n"), out=is_end[: len(codes)])))
         count += not block.endswith(b"\n")
-        if len(block) - block.rfind(b"\n", 0, -1) > limits.ROW_BYTES:
-            raise row_too_long(line + count - 1)
         if not block.isspace():
             yield _decode(decoder, block, range(line, line + count))
         line += count
@@ -71,14 +69,3 @@ def _decode(decoder: RowDecoder, block: bytes, lines: range) -> Chunk:
     texts, numbers = [texts[n] for n in kept], [lines[n] for n in kept]
     chunk = decoder.decode(b"\n".join(texts), len(texts), lambda: numbers)
     return chunk or decode_one_by_one(texts, numbers)
-
-
-def _blocks(file: Input, span: range | None) -> Iterator[bytes]:
-    with file.open() as stream:
-        if span and span.start:
-            stream.seek(span.start - 1)
-            stream.readline(limits.ROW_BYTES)
-        while block := stream.read(
-            max(min(BLOCK_BYTES, span.stop - stream.tell()), 0) if span else BLOCK_BYTES
-        ):
-            yield block if block.endswith(b"\n") else block + stream.readline(limits.ROW_BYTES)

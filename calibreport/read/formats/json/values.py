@@ -16,6 +16,8 @@ _LONE_SURROGATE = re.compile(
 )
 _CONSTANTS = {b"NaN": b"null", b"-Infinity": b'"-inf"', b"Infinity": b'"inf"'}
 decode_any = msgspec.json.Decoder().decode
+items_of = msgspec.json.Decoder(list[msgspec.Raw]).decode
+members_of = msgspec.json.Decoder(dict[str, msgspec.Raw]).decode
 
 
 def leniently(decode: Callable[[Any], T], data: bytes | memoryview) -> T:

@@ -1,22 +1,25 @@
 """CSV and TSV, with any usual separator."""
 
 import csv
-import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 from itertools import islice
-from typing import IO
 
 from calibreport.read.formats.chunk import Chunk
-from calibreport.read.formats.tables.headers import TOP_ROWS, Row, find_header, table_chunks
+from calibreport.read.formats.tables.headers import TOP_ROWS, Row, find_header, header_of
+from calibreport.read.formats.tables.parsing import Parser
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import BLOCK_BYTES, Input, UnreadableError, row_too_long
+from calibreport.read.sources.blocks import line_blocks
+from calibreport.read.sources.inputs import Input, UnreadableError
 
 NAME = "CSV"
 
 _ENCODINGS = ["utf-8", "cp1252", "cp1251", "cp932", "cp949", "gb18030", "big5hkscs"]
 """What Excel saves in most of the world. UTF-16 is UTF-8 by the time that it gets here."""
+_CONTEXT = b"model,question,answer,correct,confidence,category "
+"""Tables of results are mostly English. With no words around it, a lone é passes for Cyrillic."""
 _CELL_ENDS = re.compile(rb"[,;\t\r\n]")
 _SEPARATORS = ",\t;|"
 
@@ -26,62 +29,55 @@ def recognises(file: Input, head: bytes) -> bool:
     return bool(head.strip()) and head.count(0) < max(len(head) // 300, 3)
 
 
-def read(file: Input) -> Iterator[Chunk]:
+def has_a_row_a_line(file: Input) -> bool:
+    """Whether spans are worth trying. One that ends within a quoted cell is a fault."""
+    *lines, _ = file.head().split(b"\n")
+    return bool(lines) and not any(line.count(b'"') % 2 for line in lines)
+
+
+def read(file: Input, span: range | None = None) -> Iterator[Chunk]:
+    """The rows that start within a span of bytes, or all. Lines count from the span's start."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.ROW_BYTES))
-    named, encoding = file.options.named_fields, _encoding(file)
-    head = file.head().decode(encoding, "replace")
-    separators = [separator for separator in _SEPARATORS if separator in head] or [","]
-    separator = max(separators, key=lambda each: find_header(_top(head, each), named)[1])
-    with file.open() as stream, io.TextIOWrapper(stream, encoding, newline="") as text:
-        yield from table_chunks(_rows(_lines(text), separator), named)
+    text, named = _Text(file), file.options.named_fields
+    separator, *others = [each for each in _SEPARATORS if each in text.head] or [","]
+    if others:
+        separator = max(separator, *others, key=lambda s: find_header(text.top(s), named)[1])
+    if not (top := list(islice(Parser(text.blocks(), separator).rows(), TOP_ROWS))):
+        return
+    header, parser = header_of(top, named), Parser(text.blocks(span), separator)
+    if not (span and span.start):
+        parser.skip_to(header.line)
+    yield from parser.chunks(header)
 
 
-def _encoding(file: Input) -> str:
-    """Going by the first cells that are not plain ASCII, which is all that can tell."""
-    with file.open() as stream:
-        while not file.options.encoding and (block := stream.read(BLOCK_BYTES)):
-            if not block.isascii():
-                import chardet
+class _Text:
+    """A file's text. Its encoding is settled only if some of it is not ASCII."""
 
-                cells = _CELL_ENDS.split(block + stream.readline(limits.ROW_BYTES))
-                telling = b" ".join(dict.fromkeys(cell for cell in cells if not cell.isascii()))
-                return chardet.detect(telling, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
-    return "utf-8"
+    def __init__(self, file: Input) -> None:
+        head = file.head()
+        self._file, self._end = file, b"\r" if b"\r" in head and b"\n" not in head else b"\n"
+        self.head = head.decode("ascii" if head.isascii() else self._encoding, "replace")
 
+    @cached_property
+    def _encoding(self) -> str:
+        """Going by the first cells that are not ASCII, which is all that can tell."""
+        if self._file.options.encoding:
+            return "utf-8"  # The file was turned into that as it was opened.
+        import chardet
 
-def _top(head: str, separator: str) -> list[Row]:
-    rows: list[Row] = []
-    with suppress(UnreadableError):
-        rows.extend(islice(_rows(io.StringIO(head, newline=""), separator), TOP_ROWS))
-    return rows
+        blocks = line_blocks(self._file, end=self._end)
+        cells = _CELL_ENDS.split(next((each for each in blocks if not each.isascii()), b""))
+        telling = b" ".join(dict.fromkeys(cell for cell in cells if not cell.isascii()))
+        found = chardet.detect(_CONTEXT + telling, include_encodings=_ENCODINGS)
+        return found["encoding"] or "utf-8"
 
+    def blocks(self, span: range | None = None) -> Iterator[str]:
+        for block in line_blocks(self._file, span, self._end):
+            yield block.decode("ascii" if block.isascii() else self._encoding)
 
-def _lines(text: IO[str]) -> Iterator[str]:
-    readline, most = text.readline, limits.ROW_BYTES
-    while line := readline(most):
-        if len(line) == most:
-            raise csv.Error("row larger than the limit")
-        yield line
-
-
-def _rows(lines: Iterable[str], separator: str) -> Iterator[Row]:
-    # Without `strict`, a quote that is never closed would swallow the rows after it.
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-    line = 1
-    try:
-        for cells in reader:
-            if cells:
-                yield line, cells
-            line = reader.line_num + 1
-    except UnicodeError:
-        raise UnreadableError(
-            "the text is not all in one encoding. Save it as UTF-8, or name it with --encoding."
-        ) from None
-    except csv.Error as error:
-        if "limit" in str(error):
-            raise row_too_long(line) from None
-        raise UnreadableError(
-            "a cell's opening quote is not closed at the end of that cell. "
-            'Close it, write each quote inside it as "", or remove the row.',
-            line,
-        ) from None
+    def top(self, separator: str) -> list[Row]:
+        """As many of the first rows as can be read with a separator."""
+        rows: list[Row] = []
+        with suppress(UnreadableError):
+            rows.extend(islice(Parser(iter([self.head]), separator).rows(), TOP_ROWS))
+        return rows

@@ -16,8 +16,10 @@ Row = tuple[int, Sequence[Any]]
 """A line number and the cells that start there."""
 
 TOP_ROWS = 40
+NO_HEADER = "It has no header, so its columns are called column1, column2 and so on."
 _CHUNK_ROWS = 2000
 _FRACTION = re.compile(r"-?0[.,]\d+|\d+ ?%")
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)?(?:e-\d+)? ?%?")
 _FILLERS = frozenset({"", "-", "%"})
 _TOTALS = frozenset({"total", "totals", "grand total", "average", "mean"})
 
@@ -38,19 +40,29 @@ def find_header(top: Sequence[Row], named: Sequence[str]) -> tuple[int, tuple[in
     return index, (0, min(widths[index], usual) if widths else 0)
 
 
+def positional_names(count: int) -> list[str]:
+    return [f"column{number}" for number in range(1, count + 1)]
+
+
+def header_of(top: Sequence[Row], named: Sequence[str]) -> "Header":
+    index, (known, _) = find_header(top, named)
+    line, cells = top[index]
+    if not known and _is_like_a_row(list(map(as_text, cells))):
+        return Header(line - 1, positional_names(len(cells)), [NO_HEADER])
+    return Header(line, cells)
+
+
 def table_chunks(rows: Iterator[Row], named: Sequence[str]) -> Iterator[Chunk]:
-    top = list(islice(rows, TOP_ROWS))
-    if not top:
-        return
-    index, _ = find_header(top, named)
-    header = _Header(*top[index])
-    body = chain(top[index + 1 :], rows)
-    while batch := list(islice(body, _CHUNK_ROWS)):
-        yield header.chunk(batch)
+    if top := list(islice(rows, TOP_ROWS)):
+        header = header_of(top, named)
+        body = chain((row for row in top if row[0] > header.line), rows)
+        while batch := list(islice(body, _CHUNK_ROWS)):
+            yield header.chunk(batch)
 
 
-class _Header:
-    def __init__(self, line: int, cells: Sequence[Any]) -> None:
+class Header:
+    def __init__(self, line: int, cells: Sequence[Any], notes: Sequence[str] = ()) -> None:
+        self.line, self._notes = line, notes
         self.cells = list(map(as_text, cells))
         self.places: dict[str, int] = {}
         for place, name in enumerate(self.cells):
@@ -72,7 +84,7 @@ class _Header:
             if (len(row[1]) == width > 0 and row[1][telltale] not in doubtful)
             or self._is_data(*row, broken)
         ]
-        notes = []
+        notes = list(self._notes)
         if len(rows) > 1 and _is_total(rows[-1][1], rows[-2][1]):
             notes.append(f"Line {rows.pop()[0]} holds totals and was left out.")
         cells = list(zip(*(row[1] for row in rows), strict=False))
@@ -80,6 +92,19 @@ class _Header:
         return Chunk(
             len(rows), columns, lambda: [row[0] for row in rows], (), broken, Hints(notes=notes)
         )
+
+    def chunk_of_columns(self, columns: Sequence[Sequence[Any]], lines: Sequence[int]) -> Chunk:
+        """The same as `chunk`, and much quicker where every row is plainly data."""
+        doubts = [] if self.doubtful.isdisjoint(columns[self.telltale]) else columns[self.telltale]
+        rows = (
+            (lines[n], [c[n] for c in columns]) for n, v in enumerate(doubts) if v in self.doubtful
+        )
+        if not all(self._is_data(*row, []) for row in rows) or (
+            len(lines) > 1 and _is_total(*([column[n] for column in columns] for n in (-1, -2)))
+        ):
+            return self.chunk(list(zip(lines, zip(*columns, strict=True), strict=True)))
+        named: Columns = {name: columns[n] for name, n in self.places.items()}
+        return Chunk(len(lines), named, lambda: lines, hints=Hints(notes=self._notes))
 
     def _is_data(self, line: int, cells: Sequence[Any], broken: list[Broken]) -> bool:
         if cells.count("") == len(cells):
@@ -92,6 +117,16 @@ class _Header:
         cause = f"the header has {len(self.cells)} cells and this row has {len(texts)}"
         broken.append(Broken(line, f"{cause}: {quoted(', '.join(texts[:20]))}"))
         return False
+
+
+def _is_like_a_row(texts: Sequence[str]) -> bool:
+    """Whether cells are values. Names may be numbers too, as in 0,1,2 or id,0.5,0.7."""
+    numbers = [text for text in texts if _NUMBER.fullmatch(text)]
+    if any(text.lower() in ("true", "false") for text in texts):
+        return bool(numbers)
+    if len(numbers) < 2 or numbers == list(map(str, range(len(numbers)))):
+        return False
+    return not roles_in(texts) and (len(numbers) == len(texts) or "0" in numbers or "1" in numbers)
 
 
 def _is_remark(texts: Sequence[str]) -> bool:

@@ -3,14 +3,14 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.tables.headers import TOP_ROWS, Row, find_header, table_chunks
-from calibreport.read.mapping.roles import RUN_ROLES, roles_in
-from calibreport.read.remedies import Remedy
+from calibreport.read.mapping.roles import roles_in
 from calibreport.read.sources import limits
 from calibreport.read.sources.inputs import (
     OLD_EXCEL,
@@ -19,7 +19,6 @@ from calibreport.read.sources.inputs import (
     UnreadableError,
     reading_faults,
 )
-from calibreport.text import listed
 
 NAME = "workbook"
 
@@ -52,9 +51,7 @@ def read(file: Input) -> Iterator[Chunk]:
     chosen = chosen or sorted(sheets, key=lambda name: -sheets[name].height)[:1]
     for name in chosen:
         for chunk in table_chunks(_rows(sheets[name]), named):
-            if len(chosen) > 1:
-                _tell_apart(chunk, name, chosen, named)
-            yield chunk
+            yield _on_sheet(chunk, name, len(chosen)) if len(chosen) > 1 else chunk
 
 
 def _rows(sheet: Any) -> Iterator[Row]:
@@ -75,18 +72,13 @@ def _rows(sheet: Any) -> Iterator[Row]:
         yield number + 1, cells
 
 
-def _tell_apart(chunk: Chunk, sheet: str, sheets: list[str], named: list[str]) -> None:
-    if _SHEET_FIELD not in named and "model" not in roles_in(chunk.columns):
-        raise UnreadableError(
-            f"several sheets hold results ({listed(sheets)}).",
-            remedies=[
-                Remedy(f"each sheet is a {role}", {"field": {role: _SHEET_FIELD}})
-                for role in RUN_ROLES
-            ]
-            + [Remedy(f"only {sheet} counts", {"where": {_SHEET_FIELD: sheet}})],
-        )
-    chunk.columns.setdefault(_SHEET_FIELD, [sheet] * chunk.size)
-    chunk.hints = chunk.hints.then(Hints(notes=[f"{len(sheets)} sheets were read."]))
+def _on_sheet(chunk: Chunk, sheet: str, sheets: int) -> Chunk:
+    return replace(
+        chunk,
+        columns={_SHEET_FIELD: [sheet] * chunk.size, **chunk.columns},
+        hints=chunk.hints.then(Hints(notes=[f"{sheets} sheets were read."])),
+        sections=() if "model" in roles_in(chunk.columns) else (_SHEET_FIELD,),
+    )
 
 
 def _check_extent(file: Input) -> None:

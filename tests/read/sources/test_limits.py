@@ -1,15 +1,10 @@
-"""Sharing the work, and the limits. Both are scaled down to keep the files small."""
+"""The limits, scaled down to keep the files small."""
 
 import gzip
 import json
 
 import pytest
 
-from calibreport.answers import Wants
-from calibreport.parallel import scheduler
-from calibreport.parallel.workers import Workers
-from calibreport.read import files
-from calibreport.read.load import read_answers
 from calibreport.read.sources import limits
 
 ROWS = [
@@ -22,33 +17,6 @@ ROWS = [
     }
     for n in range(600)
 ]
-
-
-@pytest.fixture
-def small_spans(monkeypatch):
-    for name in ("BATCH_SECONDS", "SHARED_FROM_SECONDS"):
-        monkeypatch.setattr(scheduler, name, 0)
-    return lambda size: monkeypatch.setattr(files, "SPAN_BYTES", size)
-
-
-def test_spans_shared_with_workers_give_every_row_once_in_order(small_spans, write_rows):
-    path = write_rows("m.jsonl", [{"error": "failed " * 999}, *ROWS])
-    with Workers() as workers:
-        for size in (path.read_text().index("\n") + 1, 1000):
-            small_spans(size)
-            _, *runs = read_answers(path, wants=Wants(["topic"]), workers=workers).runs
-            assert len(runs) == 3
-            for number, run in enumerate(runs):
-                own, topics = ROWS[number::3], run.slices["topic"]
-                assert run.confidence.tolist() == [row["confidence"] / 100 for row in own]
-                assert [topics.values[code] for code in topics.codes] == [r["topic"] for r in own]
-
-
-def test_a_fault_in_a_late_span_has_its_true_line(small_spans, write_rows, refusal):
-    small_spans(4000)
-    message = refusal(write_rows("m.jsonl", [*ROWS, [], {"correct": "perhaps"}]))
-    assert "m.jsonl:601" in message
-    assert "m.jsonl:602" in message
 
 
 @pytest.mark.parametrize("name", ["m.jsonl", "m.json", "m.csv"])

@@ -154,6 +154,31 @@ def test_an_accent_far_into_a_table_settles_its_encoding(encoding, write, runs):
     assert list(runs(write("m.csv", text.encode(encoding)))) == ["a/results", "é/results"]
 
 
+@pytest.mark.parametrize(
+    ("model", "encoding"),
+    [
+        *((name, "cp1252") for name in ("à", "GPT–4", "Llama™", "Größe", "São Paulo", "½")),
+        ("Модель", "cp1251"),
+        ("通义千问", "gbk"),
+        ("日本語モデル", "cp932"),
+        ("한국어 모델", "cp949"),
+    ],
+)
+def test_a_short_table_in_a_windows_code_page(model, encoding, write, runs):
+    path = write("m.csv", CSV.replace(MODEL, model).encode(encoding))
+    assert runs(path) == {f"{model}/results": EXPECTED}
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_a_named_encoding_applies_to_text_and_leaves_the_rest(name, write, runs):
+    content = SOURCES[name]
+    if isinstance(content, str):
+        content = content.replace("\\u00f1", "ñ").encode("cp850")
+    for packed in [content, gzip.compress(content)][: 1 + isinstance(SOURCES[name], str)]:
+        found = runs(write(f"{MODEL}.dat", packed), encoding="cp850")
+        assert [(key.split("/")[0], rows) for key, rows in found.items()] == [(MODEL, EXPECTED)]
+
+
 def test_names_in_tables_stay_text(write, runs):
     path = write("m.csv", "model,id,correct,confidence\n007,07,1,90\n007,7,1,90\nNA,1,0,NA\n")
     assert runs(path) == {"007/results": [(1, 0.9), (1, 0.9)], "NA/results": [(0, None)]}
@@ -167,8 +192,6 @@ def test_names_in_tables_stay_text(write, runs):
         ("m.jsonl", JSONL.encode("cp1252"), ["m.jsonl:1", "UTF-8"]),
         ("m.json", json.dumps(ROWS, indent=1).replace("62.5", "625"), ["m.json:8", "625"]),
         ("m.json", json.dumps(ROWS, indent=1).replace("62.5", "?"), ["m.json:12", "not valid"]),
-        ("m.json", json.dumps({"a": ROWS, "b": ROWS}), ["several sets", "a, b"]),
-        ("m.json", json.dumps({"a": KEYED, "b": KEYED}), ["several sets", "a, b"]),
         ("m.csv", CSV + "m,4\n", ["m.csv:5", "4 cells", "--skip-invalid"]),
         ("m.csv", CSV.replace("62.5", "62,5"), ["m.csv:3", "has 5"]),
         ("m.csv", CSV.replace("False", '"False'), ["m.csv:3", "quote"]),

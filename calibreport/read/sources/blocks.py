@@ -1,0 +1,42 @@
+"""A text file in blocks of whole lines."""
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice, takewhile
+from typing import IO
+
+from calibreport.read.sources import limits
+from calibreport.read.sources.inputs import BLOCK_BYTES, Input, row_too_long
+
+
+def line_blocks(file: Input, span: range | None = None, end: bytes = b"\n") -> Iterator[bytes]:
+    """The lines that start within a span of bytes, or all."""
+    passed = 0
+    with file.open() as stream:
+        if span and span.start:
+            stream.seek(span.start - 1)
+            _rest_of_line(stream, end)
+        while block := stream.read(
+            max(min(BLOCK_BYTES, span.stop - stream.tell()), 0) if span else BLOCK_BYTES
+        ):
+            if not block.endswith(end):
+                block += _rest_of_line(stream, end)
+            if len(block) > limits.ROW_BYTES:
+                start = block.rfind(end, 0, -1) + 1
+                if len(block) - start >= limits.ROW_BYTES:
+                    raise row_too_long(_line_at(file, passed + start, end))
+            passed += len(block)
+            yield block
+
+
+def _line_at(file: Input, offset: int, end: bytes) -> int:
+    with file.open() as stream:
+        sizes = (min(BLOCK_BYTES, offset - start) for start in range(0, offset, BLOCK_BYTES))
+        return sum(stream.read(size).count(end) for size in sizes) + 1
+
+
+def _rest_of_line(stream: IO[bytes], end: bytes) -> bytes:
+    if end == b"\n":
+        return stream.readline(limits.ROW_BYTES)
+    singly = islice(iter(partial(stream.read, 1), b""), limits.ROW_BYTES)
+    return b"".join(takewhile(end.__ne__, singly)) + end
