@@ -36,6 +36,7 @@ from calibreport.read.survey.sample import Sample
 from calibreport.read.survey.survey import Survey
 from calibreport.read.survey.surveyor import Surveyor
 
+JOINED_GRADES = "The grades are from a joined file."
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _NOT_JSON = re.compile(rb'\s*+[^\[{"/#`\dtfn-]')
 
@@ -124,10 +125,11 @@ class FileReader:
             pooling_doubts(file, chooser, mapping, self.wants.by),
         ):
             raise doubt
+        is_joined = any(name in survey.borrowed for s in mapping.signals for name in s.correct)
         id_fields = mapping.fields.get("id", ())
         return FileResult(
             *(survey.format, survey.fields, survey.hints, mapping, applied.parts),
-            notes=(*mapping.notes, *applied.notes),
+            notes=(*mapping.notes, *applied.notes, *[JOINED_GRADES] * is_joined),
             skipped=applied.skipped,
             slice_values=applied.slice_values,
             id_blocks=[block for name in id_fields for block in survey.id_blocks.get(name, ())],
