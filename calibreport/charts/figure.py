@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 Row = dict[str, Any]
 Spec = dict[str, Any]
 
+ALTAIR_ROWS = 5000
+"""Altair refuses to show a DataFrame with more."""
+
 
 class Subject(NamedTuple):
     """The run, or the model across benchmarks, that some rows are about."""
@@ -53,14 +56,15 @@ class Figure(NamedTuple):
         return [row | {"order": at} for at, each in enumerate(self.traces) for row in each.rows()]
 
     def chart(self, width: int | None = None) -> "alt.LayerChart | alt.FacetChart":
-        """An Altair chart whose data is a DataFrame of every row."""
+        """An Altair chart of every row."""
         import altair as alt
         import pandas as pd
 
         from calibreport.charts.definitions import DEFINITIONS
 
         chart = DEFINITIONS[self.kind]()
-        chart.data = pd.DataFrame(self.rows())
+        rows = self.rows()
+        chart.data = pd.DataFrame(rows) if len(rows) <= ALTAIR_ROWS else alt.InlineData(rows)
         if isinstance(chart, alt.LayerChart):
             return chart.properties(width=width) if width else chart
         columns, panel = _grid(width or WIDTH, self._panels(chart.facet.to_dict()))
@@ -89,7 +93,7 @@ def _grid(width: int, panels: int) -> tuple[int, int]:
     """How many panels go side by side, and the width of each.
 
     >>> _grid(1120, 11), _grid(1120, 7), _grid(360, 11), _grid(1120, 1)
-    ((6, 164), (4, 255), (2, 146), (1, 340))
+    ((6, 162), (4, 251), (2, 138), (1, 340))
     """
     gap = GRID_MEASURES["gap"]
     room = width - GRID_MEASURES["axis"] + gap

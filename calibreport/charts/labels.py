@@ -20,9 +20,9 @@ def titles(names: Iterable[str]) -> dict[str, str]:
     """Each name on at most two lines. One that is too long loses the words that most names share.
 
     >>> long = "laboratory/very-large-model-instruct-step-{}-quantised-to-four-bits"
-    >>> list(titles([long.format(500), long.format(1000), "short"]).values())
-    ['laboratory/very-large-\\nmodel-…step-500-…bits', 'laboratory/very-large-\\nmodel-…step-1000-…bits', 'short']
-    """  # noqa: E501
+    >>> titles(long.format(step) for step in range(500, 5000, 500))[long.format(1000)]
+    '…step-1000…'
+    """
     words = {name: _WORD.findall(name) for name in names}
     uses = Counter(word for own in words.values() for word in set(own))
     shown = {name: _shortened(own, uses, len(words)) for name, own in words.items()}
@@ -52,11 +52,11 @@ def _shortened(words: Sequence[str], uses: Counter[str], names: int) -> str:
 
 
 def _elided(words: Sequence[str], kept: set[int]) -> list[str]:
-    return [
-        word if at in kept else "…"
-        for at, word in enumerate(words)
-        if at in kept or at == 0 or at - 1 in kept
-    ]
+    shown = ["…"] * (0 not in kept)
+    for at in sorted(kept):
+        is_cut = at + 1 not in kept and at + 1 < len(words)
+        shown.append(words[at].rstrip(" /:_-") + "…" if is_cut else words[at])
+    return shown
 
 
 def _wrapped(words: Iterable[str]) -> list[str]:

@@ -16,7 +16,7 @@ SMALL_SIZE = 11
 
 WIDTH = 800
 """Of a figure whose reader has not chosen one."""
-GRID_MEASURES = {"axis": 52, "gap": 16, "narrowest": 136, "usual": 160, "widest": 340}
+GRID_MEASURES = {"axis": 68, "gap": 16, "narrowest": 124, "usual": 160, "widest": 340}
 """In a grid of panels: the room for the left axis, the gap, and the widths of a panel."""
 LEGEND_COLUMN = 180
 

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable
 from functools import cache
+from importlib.metadata import version
 from typing import Any
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import BytecodeCache, Environment, PackageLoader, StrictUndefined
+from jinja2.bccache import Bucket
 
 from calibreport.analysis import metrics, wording
 from calibreport.analysis.results import ENOUGH_QUESTIONS
 from calibreport.render import escape
 from calibreport.render.blocks import Block, Fold, Heading, Notes
+from calibreport.render.cache import keep, kept
 from calibreport.render.content import boards, cautions, verdicts
 from calibreport.render.tables import changes as change_tables
 from calibreport.render.tables import decisions as decision_tables
@@ -27,6 +30,24 @@ class _AsIs(str):
     """Markdown that is ready as it is: a block's placeholder, or a macro's output."""
 
 
+class _Compiled(BytecodeCache):
+    """Compiling the templates would be a fifth of a small build."""
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        bucket.bytecode_from_string(kept(self._name(bucket)) or b"")
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        keep(self._name(bucket), bucket.bytecode_to_string())
+
+    def _name(self, bucket: Bucket) -> str:
+        return f"template-{_versions()}-{bucket.checksum}"
+
+
+@cache
+def _versions() -> str:
+    return f"{version('calibreport')}-{version('jinja2')}"
+
+
 @cache
 def loader() -> PackageLoader:
     return PackageLoader("calibreport.templates", ".")
@@ -35,7 +56,12 @@ def loader() -> PackageLoader:
 def new_environment(**settings: Any) -> Environment:
     """With what every template may use."""
     environment = Environment(
-        loader=loader(), undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True, **settings
+        loader=loader(),
+        bytecode_cache=_Compiled(),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        **settings,
     )
     environment.globals |= {
         "metrics": metrics,

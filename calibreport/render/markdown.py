@@ -43,4 +43,5 @@ def _cell(cell: Cell) -> str:
     text = escape.markdown(cell.text)
     if cell.strong:
         text = f"**{text}**"
-    return f"{text} ({escape.markdown(cell.detail)})" if cell.detail else text
+    detail = escape.markdown(cell.detail)
+    return f"{text} ({detail})" if text and detail else text or detail

@@ -59,42 +59,44 @@ export async function draw(kind, rows, width, title) {
   return { svg, marks };
 }
 
-// Vega-Lite puts each name to the right of its dot. Move those that collide, or hide them.
+// On the page, names can be measured. Move those that still collide, or drop them.
 export function untangle(svg) {
-  const frame = svg.getBoundingClientRect();
-  const scale = frame.width / svg.width.baseVal.value;
   const boxOf = (node) => node.getBoundingClientRect();
-  const taken = all(".role-mark.mark-symbol path", svg).map(boxOf);
+  const frame = boxOf(svg);
+  const scale = frame.width / svg.width.baseVal.value;
+  const dots = all(".role-mark.mark-symbol path", svg).map(boxOf);
   const floor = boxOf(one(".role-axis-label", svg)).top;
-  const isFree = ({ left, right, top, bottom }) =>
-    left >= frame.left + 40 &&
-    right <= frame.right &&
-    top >= frame.top &&
-    bottom <= floor &&
-    !taken.some(
-      (box) => left < box.right && right > box.left && top < box.bottom && bottom > box.top,
-    );
+  const taken = [...dots];
+  const meet = (a, b) =>
+    a.left < b.right && a.right > b.left && a.top < b.bottom && a.bottom > b.top;
+  const isFree = (box) =>
+    box.left >= frame.left + 40 &&
+    box.right <= frame.right &&
+    box.top >= frame.top &&
+    box.bottom <= floor &&
+    !taken.some((other) => meet(box, other));
   const names = all(".role-mark.mark-text text", svg).map((name) => [name, boxOf(name)]);
-  for (const [name, { x, y, width, height }] of names) {
-    const [across, middle, up] = [-width - 20 * scale, -width / 2 - 10 * scale, height / 2 + 9];
-    const moves = [
-      [0, 0],
-      [across, 0],
-      [middle, -up],
-      [middle, up],
-      [-4, -up],
-      [-4, up],
-      [across + 4, -up],
-      [across + 4, up],
-    ];
-    const moved = ([dx, dy]) => new DOMRect(x + dx, y + dy, width, height);
-    const move = moves.find((each) => isFree(moved(each)));
-    if (move) {
-      taken.push(moved(move));
-      const shift = `translate(${move[0] / scale},${move[1] / scale})`;
+  for (const [at, [name, box]] of names.entries()) {
+    const place = placesBeside(dots[at], box).find(isFree);
+    if (place) {
+      taken.push(place);
+      const shift = `translate(${(place.x - box.x) / scale},${(place.y - box.y) / scale})`;
       name.setAttribute("transform", `${name.getAttribute("transform")} ${shift}`);
     } else {
       name.remove();
     }
   }
+}
+
+// Where a name could stand, the best first.
+function placesBeside(dot, { x, y, width, height }) {
+  const [right, left] = [dot.right + 4, dot.left - width - 4];
+  const [middle, level] = [(left + right) / 2, (dot.top + dot.bottom - height) / 2];
+  const [above, below] = [dot.top - height - 1, dot.bottom + 1];
+  const corners = [above, below].flatMap((top) =>
+    [middle, right - 6, left + 6].map((start) => [start, top]),
+  );
+  return [[x, y], [right, level], [left, level], ...corners].map(
+    (at) => new DOMRect(...at, width, height),
+  );
 }

@@ -7,7 +7,7 @@ import { showFigures } from "./figures.js";
 import { showFilter, shownModels, startFilter } from "./filter.js";
 import { closeMenus, startMenus, startTheme } from "./menus.js";
 import { modelView } from "./model.js";
-import { showNames, showTables } from "./tables.js";
+import { showNames, showTables, unpackTables } from "./tables.js";
 import { hideTooltip, startTooltips } from "./tooltips.js";
 
 const siteTitle = document.title;
@@ -88,7 +88,9 @@ function startRedrawing() {
     clearTimeout(timer);
     timer = setTimeout(refresh, 120);
   });
-  addEventListener("toggle", ({ target }) => target.matches(".fold[open]") && refresh(), true);
+  const opened = ({ target }) =>
+    target.matches(".fold[open]") && unpackTables(target).then(refresh);
+  addEventListener("toggle", opened, true);
 }
 
 // Paper gets the whole view: every fold, every row of the filter, and figures of a fixed width.

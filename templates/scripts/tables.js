@@ -1,6 +1,6 @@
 // Sorting, filtering and paging. Only the rows on show are in the document, so size costs nothing.
 import { address, modelAddress, set } from "./address.js";
-import { data } from "./data.js";
+import { data, unpack } from "./data.js";
 import { all, button, commas, element, one } from "./dom.js";
 
 const FIRST_ROWS = 20;
@@ -33,6 +33,7 @@ class Table {
   addSorter(head) {
     const label = one("span", head);
     const sorter = button("", () => this.sortBy(head), { className: "sorter" });
+    if ("help" in head.dataset) head.title = data.helps[head.dataset.help];
     if ("model" in head.dataset) linkToModel(head, [label], head.dataset.model);
     const link = one("a", head);
     if (link) {
@@ -86,7 +87,7 @@ class Table {
       if ("model" in row.dataset && name && !one("a", name)) {
         linkToModel(
           name,
-          [...name.childNodes].filter((each) => each.nodeName !== "SMALL"),
+          [...name.childNodes].filter((each) => each.nodeName !== "P"),
           row.dataset.model,
         );
       }
@@ -127,6 +128,14 @@ export function showTables(within, shown, options) {
     if (node.closest(".fold:not([open])")) continue;
     if (!tablesByNode.has(node)) tablesByNode.set(node, new Table(node));
     tablesByNode.get(node).show(shown, options);
+  }
+}
+
+// A very large report keeps its folded tables packed. They are the page's own HTML, as it was written.
+export async function unpackTables(within) {
+  for (const holder of all("[data-packed]", within)) {
+    const html = await unpack(holder.dataset.packed).text();
+    if (holder.isConnected) holder.outerHTML = html;
   }
 }
 

@@ -4,6 +4,9 @@ import { element, one } from "./dom.js";
 const tip = one("#tooltip");
 const REACH = { mouse: 14, touch: 30 };
 
+// A mouse at rest meets whatever scrolls under it, and must not take away what the keys showed.
+let byPointer = false;
+
 export function hideTooltip() {
   tip.hidden = true;
 }
@@ -40,11 +43,12 @@ export function addTooltips(frame, svg, marks) {
   const point = (event) => {
     const mark = nearest(svg, marks, event);
     if (mark) showTooltip(svg, mark);
-    else hideTooltip();
+    else if (byPointer) hideTooltip();
+    byPointer ||= Boolean(mark);
   };
   frame.onpointermove = (event) => event.pointerType === "mouse" && point(event);
   frame.onpointerup = point;
-  frame.onpointerleave = (event) => event.pointerType === "mouse" && hideTooltip();
+  frame.onpointerleave = (event) => event.pointerType === "mouse" && byPointer && hideTooltip();
   frame.onblur = hideTooltip;
 
   const dots = marks.filter(({ type }) => type === "symbol");
@@ -55,6 +59,7 @@ export function addTooltips(frame, svg, marks) {
     if (!step || event.altKey || !stops.length) return;
     event.preventDefault();
     at = Math.min(Math.max(at + step, 0), stops.length - 1);
+    byPointer = false;
     showTooltip(svg, stops[at]);
   };
 }

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -197,3 +199,34 @@ def test_a_comparison_has_the_same_page(open_page, tmp_path):
     assert not any("alpha" in part for part in parts)
     found = Axe().run(page).response["violations"]
     assert [each["id"] for each in found if each["impact"] in ("serious", "critical")] == []
+
+
+def test_a_page_with_no_room_unpacks_its_folded_tables(open_page, tmp_path, monkeypatch):
+    monkeypatch.setattr("calibreport.render.site.page.MOST_BYTES", 0)
+    rng = np.random.default_rng(0)
+    rows = [row for name in NAMES[1:3] for row in stated(0.1).rows(rng, 40, model=name)]
+    calibreport.build(pd.DataFrame(rows), tmp_path)
+    page = open_page(tmp_path)
+    expect(page.locator("[data-table=more-1]")).to_have_count(0)
+    page.get_by_text("More metrics").click()
+    expect(page.locator("[data-table=more-1] tbody a")).to_have_text(leaders(page))
+
+
+def test_in_a_crowded_scatter_each_name_is_clear_and_beside_its_own_dot(open_page, tmp_path):
+    rng = np.random.default_rng(0)
+    rows = [row for n in range(25) for row in stated(n / 100).rows(rng, 60, model=f"model-{n}")]
+    calibreport.build(pd.DataFrame(rows), tmp_path)
+    page = open_page(tmp_path, width=700)
+    figure = page.locator("[data-kind=scatter]")
+    boxes = "(nodes) => nodes.map((node) => [node.textContent, node.getBoundingClientRect()])"
+    dots = figure.locator(".role-mark.mark-symbol path").evaluate_all(boxes)
+    dots = {name: box for name, (_, box) in zip(leaders(page), dots, strict=True)}
+    names = dict(figure.locator(".role-mark.mark-text text").evaluate_all(boxes))
+
+    def gap(a, b):
+        across = max(a["left"] - b["right"], b["left"] - a["right"])
+        return max(across, a["top"] - b["bottom"], b["top"] - a["bottom"])
+
+    assert len(names) > 12
+    assert all(-0.1 < gap(box, dots[name]) < 8 for name, box in names.items())
+    assert all(gap(a, b) > -0.1 for a, b in combinations(names.values(), 2))

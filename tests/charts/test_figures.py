@@ -203,3 +203,11 @@ def test_the_chart_command_says_what_is_wrong(results, cli, tmp_path, arguments,
     result = cli("chart", results, *rest, tmp_path / name)
     assert (result.exit_code, list(tmp_path.iterdir())) == (2, [])
     assert message in result.stderr
+
+
+def test_a_chart_of_more_rows_than_altair_takes_in_a_frame_still_shows():
+    confidence = np.linspace(0, 1, 100)
+    report = report_of([answers_of(confidence, confidence > 0.5)])
+    figure = Catalogue(report).selective(report.runs * 300)
+    (rows,) = figure.chart().to_dict(validate=False)["datasets"].values()
+    assert len(rows) > 5000

@@ -11,8 +11,7 @@ def test_nearly_equal_names_keep_the_words_that_differ():
     parts = [(size, step) for size in ("8B", "70B", "405B") for step in range(500, 10_500, 500)]
     shown = titles(LONG.format(*each) for each in parts)
     for (size, step), title in zip(parts, shown.values(), strict=True):
-        assert f"{size}-" in title
-        assert f"-{step}-" in title.replace("\n", "")
+        assert title == f"…{size}…step-{step}…"
         assert all(text_width(line) <= LINE_WIDTH for line in title.split("\n"))
 
 

@@ -191,7 +191,7 @@ def test_the_barest_results_still_build(rows, write_rows, tmp_path):
     calibreport.build(write_rows("in.jsonl", rows), tmp_path / "site")
     markdown = (tmp_path / "site/report.md").read_text(encoding="utf-8")
     assert "| Rank |" in markdown
-    assert not re.search(r"\b(nan|None)\b", markdown)
+    assert not re.search(r"\b(nan|None)\b(?! of)", markdown)
 
 
 def test_an_asset_is_kept_and_a_damaged_copy_is_not_used(tmp_path, monkeypatch):

@@ -29,8 +29,8 @@ def errors() -> alt.LayerChart:
 
 
 def slices() -> alt.LayerChart:
-    line = _lines("slice_title").encode(
-        yOffset=alt.YOffset("title:N").sort(field="place", op="min"),
+    line = _lines("slice_title", gap=0).encode(
+        yOffset=alt.YOffset("title:N").sort(field="place", op="min").scale(paddingOuter=0.8),
         tooltip=[NAME, alt.Tooltip("slice:N", title="Slice"), *_error_tooltips()],
     )
     dots = style.keyed_dots(line, 45, "place").encode(x=_error())
@@ -53,9 +53,9 @@ def changes() -> alt.LayerChart:
     return style.whole(*layers, width=480, height=alt.Step(30))
 
 
-def _lines(field: str) -> alt.Chart:
+def _lines(field: str, gap: float = 0.3) -> alt.Chart:
     y = alt.Y(f"{field}:N", sort=IN_ORDER, axis=style.name_axis())
-    return alt.Chart().encode(y=y.scale(paddingInner=0.3, paddingOuter=0.2))
+    return alt.Chart().encode(y=y.scale(paddingInner=gap, paddingOuter=gap / 2))
 
 
 def _interval(line: alt.Chart) -> alt.Chart:

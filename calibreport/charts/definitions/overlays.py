@@ -59,7 +59,7 @@ def scatter() -> alt.LayerChart:
             points("error", "Calibration error"),
         ],
     )
-    return style.whole(*style.named_dots(runs), width=560, height=340)
+    return style.whole(*style.named_dots(runs, "accuracy"), width=560, height=340)
 
 
 def _line(rows: alt.Chart) -> alt.Chart:

@@ -111,15 +111,37 @@ def keyed_dots(chart: alt.Chart, size: int, order: str = "order") -> alt.Chart:
     )
 
 
-def named_dots(chart: alt.Chart) -> list[alt.Chart]:
-    """The layers of a scatter: each dot's upright interval, the dot, and its name."""
-    return [
-        intervals(chart, 1.5),
-        dots(chart, size=110),
-        chart.mark_text(
-            align="left", dx=10, color=theme.INK, fontSize=theme.LABEL_SIZE, lineBreak="\n"
-        ).encode(text="title:N"),
-    ]
+def named_dots(chart: alt.Chart, x: str) -> list[alt.Chart]:
+    """The layers of a scatter of errors against the field `x`: intervals, dots and names.
+
+    A name goes left of its dot, or under it, if the next dot up or down would be in its way.
+    """
+    in_the_way = " || ".join(
+        f"(isValid(datum.{way}_x) && abs(datum.{way}_y - datum.error) < datum.top / 22"
+        f" && inrange(datum.{way}_x - datum.{x}, [0, (datum.last - datum.first) / 4], false))"
+        for way in ("lag", "lead")
+    )
+    has_room = f"datum.{x} - datum.first > (datum.last - datum.first) / 6"
+    names = (
+        chart.transform_joinaggregate(first=f"min({x})", last=f"max({x})", top="max(high)")
+        .transform_window(
+            sort=[alt.SortField("error")],
+            lag_x=f"lag({x})",
+            lag_y="lag(error)",
+            lead_x=f"lead({x})",
+            lead_y="lead(error)",
+        )
+        .transform_calculate(side=f"!({in_the_way}) ? 'right' : {has_room} ? 'left' : 'below'")
+        .mark_text(
+            align=alt.ExprRef("datum.side == 'left' ? 'right' : 'left'"),
+            dx=alt.ExprRef("datum.side == 'left' ? -10 : datum.side == 'right' ? 10 : 4"),
+            dy=alt.ExprRef("datum.side == 'below' ? 14 : 0"),
+            color=theme.INK,
+            fontSize=theme.LABEL_SIZE,
+            lineBreak="\n",
+        )
+    )
+    return [intervals(chart, 1.5), dots(chart, size=110), names.encode(text="title:N")]
 
 
 def diagonal() -> alt.Chart:

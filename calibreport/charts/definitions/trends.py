@@ -18,7 +18,7 @@ def released() -> alt.LayerChart:
         y=alt.Y("error:Q", axis=style.axis("Calibration error (lower is better)")),
         tooltip=[NAME, _released(), points("error", "Calibration error")],
     )
-    return style.whole(*style.named_dots(models), width=560, height=340)
+    return style.whole(*style.named_dots(models, "released"), width=560, height=340)
 
 
 def causes() -> alt.FacetChart:
@@ -53,11 +53,8 @@ def _released() -> alt.Tooltip:
 
 
 def _measure() -> alt.Y:
-    return alt.Y(
-        "value:Q",
-        scale={"zero": False, "padding": 10},
-        axis=style.axis(None, grid=False, labelFlush=True),
-    )
+    """From zero, so that noise does not look like a trend."""
+    return alt.Y("value:Q", axis=style.axis(None, grid=False, labelFlush=True, tickCount=4))
 
 
 def _by_measure(*layers: alt.Chart) -> alt.FacetChart:

@@ -32,7 +32,7 @@ _NOTES = {
     ACCURACY.key: "how often right",
     MEAN_CONFIDENCE.key: "how sure it says it is",
     RANDOM_BASELINE.key: "the error of guessed confidences",
-    AUROC.key: "tells right from wrong, 0.5 to 1",
+    AUROC.key: "tells right from wrong, 0.5\xa0to\xa01",
 }
 _RANK = Column("Rank", "The place by estimate, and the places that the tests leave open.")
 

@@ -21,7 +21,8 @@ def of_report(report: Report) -> list[str]:
     runs, found = report.runs, []
     rows, scored = sum(run.rows for run in runs), sum(run.scored for run in runs)
     if scored < MOSTLY_SCORED * rows:
-        found.append(f"Only {scored:,} of {counted(rows, 'row')} have a grade and a confidence.")
+        some = f"Only {scored:,}" if scored else "None"
+        found.append(f"{some} of {counted(rows, 'row')} have a grade and a confidence.")
     thin = [run for run in runs if run.is_thin]
     if len(thin) == 1:
         (run,) = thin

@@ -1,46 +1,28 @@
 """What every site needs and no result changes. It is slow to make, so it is kept between builds."""
 
-import gzip
 import hashlib
 import json
-import zlib
 from collections.abc import Callable
-from contextlib import suppress
 from importlib.metadata import version
 from importlib.resources import files
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import platformdirs
-
+from calibreport.render import cache
 from calibreport.render.site import drawing
 
 
 class Asset(NamedTuple):
     name: str
-    """It changes with anything that the text depends on."""
     make: Callable[[], str]
 
     def kept(self) -> str | None:
-        try:
-            return gzip.decompress(self._path().read_bytes()).decode()
-        except (OSError, EOFError, zlib.error):
-            return None
+        content = cache.kept(self.name)
+        return None if content is None else content.decode()
 
     def make_and_keep(self) -> str:
-        text, path = self.make(), self._path()
-        # A home folder that cannot be written to only makes the next build slower.
-        with suppress(OSError):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory(dir=path.parent) as folder:
-                whole = Path(folder, path.name)
-                whole.write_bytes(gzip.compress(text.encode(), compresslevel=1))
-                whole.replace(path)
+        text = self.make()
+        cache.keep(self.name, text.encode())
         return text
-
-    def _path(self) -> Path:
-        return platformdirs.user_cache_path("calibreport") / f"{self.name}.gz"
 
 
 def runtime() -> Asset:

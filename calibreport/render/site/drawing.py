@@ -17,8 +17,9 @@ _UNUSED = re.compile(
 _EMPTY_GROUP = re.compile(r"<g/>|<g></g>")
 
 
-def start() -> None:
+def start(heap_megabytes: int | None) -> None:
     """Start the JavaScript engine, and let it meet a chart."""
+    _renderer().configure(max_v8_heap_size_mb=heap_megabytes)
     x = {"field": "x", "type": "quantitative"}
     layers = [{"mark": mark, "encoding": {"x": x}} for mark in ("point", "rect", "line")]
     _renderer().vegalite_to_svg({"data": {"values": [{"x": 1}]}, "layer": layers})

@@ -9,7 +9,7 @@ from calibreport.charts.catalogue import Catalogue, is_sequence
 from calibreport.charts.figure import Figure
 from calibreport.parallel.progress import progress
 from calibreport.render import data, escape
-from calibreport.render.blocks import Heading, Picture
+from calibreport.render.blocks import Heading, Picture, Table
 from calibreport.render.content.profiles import FIGURES
 from calibreport.render.document import compose
 from calibreport.render.markdown import to_markdown
@@ -89,6 +89,7 @@ class _Site:
         self._models = {model: report.names(model) for model in models}
         self._file_names = escape.Slugs()
         self._drawings: dict[str, Future[str]] = {}
+        self._tables: dict[str, page.Extra] = {}
         self.figures = Catalogue(report)
         self._marker = Marker(self._models, report, self.figures.colours)
         self.data = PageData(renderer.definitions, self._models, self.figures)
@@ -120,18 +121,26 @@ class _Site:
                 **context,
                 figures=self.figures,
                 data=self.data,
+                helps=self._marker.helps,
                 models=self._models,
                 downloads=list(downloads),
                 table=self._marker.table,
+                folded_table=self._folded_table,
                 linked=self._marker.linked,
             )
         )
-        room = page.room_in(html)
-        saved = {name: page.download(name, text, room) for name, text in downloads.items()}
+        saved = {name: page.download(name, text) for name, text in downloads.items()}
         drawn = {}
         with progress("Drawing", len(self._drawings), "figure") as advance:
             for path, drawing in self._drawings.items():
                 drawn[path] = drawing.result()
                 advance(1)
-        extras = {path: page.picture(path, svg) for path, svg in drawn.items()} | saved
+        extras = (
+            self._tables | {path: page.picture(path, svg) for path, svg in drawn.items()} | saved
+        )
         return {**drawn, **downloads, "index.html": page.filled(html, extras), ".nojekyll": ""}
+
+    def _folded_table(self, table: Table, key: str) -> str:
+        name = f"table {len(self._tables)}"
+        self._tables[name] = page.folded_table(self._marker.table(table, key))
+        return page.slot(name)

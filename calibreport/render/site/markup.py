@@ -34,6 +34,8 @@ class Marker:
         if report.names.only_model:
             self._shown |= {run.label: self._numbers[run.model] for run in report.runs}
         self._colours = colours
+        self.helps: dict[str, int] = {}
+        """Each column's explanation with its number, so that the page holds it once."""
         self._variants = {run.label: run.variant for run in report.runs}
 
     def linked(self, sentence: str) -> Markup:
@@ -69,7 +71,8 @@ class Marker:
 
     def _head(self, column: Column, *, orders: bool) -> str:
         marks = f" class={column.kind}" * (column.kind != "number")
-        marks += f' title="{escape(column.help)}"' * bool(column.help)
+        if column.help:
+            marks += f" data-help={self.helps.setdefault(column.help, len(self.helps))}"
         marks += " data-highest-first" * (column.direction > 0)
         marks += f" aria-sort={'descending' if column.direction > 0 else 'ascending'}" * orders
         label = f"<span>{_name(column.label)}</span>"
@@ -77,7 +80,7 @@ class Marker:
             marks += f" data-model={self._numbers[column.model]}"
         elif column.benchmark is not None:
             label = f'<a href="#{benchmark_address(column.benchmark)}">{label}</a>'
-        note = f"<small>{escape(column.note)}</small>" * bool(column.note)
+        note = f"<p>{escape(column.note)}" * bool(column.note)
         return f"<th scope=col{marks}>{label}{note}"
 
     def _line(self, line: Line, table: Table) -> str:
@@ -95,10 +98,10 @@ def _name_in(line: Line, table: Table) -> str:
 
 
 def _cell(cell: Cell, column: Column) -> str:
-    detail = f"<small>{escape(cell.detail, quote=False)}</small>" if cell.detail else ""
+    detail = f"<p>{_text(cell.detail)}" if cell.detail else ""
     if column.kind == "name":
         return f"<th>{_name(cell.text)}{detail}"
-    text, marks = escape(cell.text, quote=False), ""
+    text, marks = _text(cell.text), ""
     classes: list[str] = [column.kind] * (column.kind != "number") + [cell.tone] * bool(cell.tone)
     if cell.bar is not None:
         classes.append("bar")
@@ -115,10 +118,14 @@ def _cell(cell: Cell, column: Column) -> str:
     return f"<td{marks}>{text}{detail}"
 
 
+def _text(text: str) -> str:
+    return text.replace("&", "&amp;").replace("<", "&lt;")
+
+
 @lru_cache(maxsize=8192)
 def _name(text: str) -> str:
     """With places to break it between words."""
-    return "<wbr>".join(escape(word, quote=False) for word in _WORD_END.split(text))
+    return "<wbr>".join(map(_text, _WORD_END.split(text)))
 
 
 def _is_distinctive(name: str) -> bool:

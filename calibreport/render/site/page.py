@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -40,10 +40,10 @@ _SLOT = re.compile(r"\0([^\0]+)\0")
 
 
 class Extra(NamedTuple):
-    """A file of the site that the page holds too, while it has room. Otherwise it links to it."""
+    """A part that the page holds while it has room, and the smaller thing that stands in for it."""
 
-    inside: str
-    outside: str
+    whole: str
+    stand_in: Callable[[], str]
 
 
 def slot(name: str) -> Markup:
@@ -51,32 +51,32 @@ def slot(name: str) -> Markup:
     return Markup("\0{}\0").format(name)
 
 
+def folded_table(html: str) -> Extra:
+    note = "<noscript>This report is too large to show these without JavaScript.</noscript>"
+    return Extra(html, lambda: f'<div data-packed="{packed(html.encode())}">{note}</div>')
+
+
 def picture(path: str, svg: str) -> Extra:
-    return Extra(svg, f'<a href="{path}">Open this figure</a>')
+    return Extra(svg, lambda: f'<a href="{path}">Open this figure</a>')
 
 
-def download(name: str, text: str, room: int) -> Extra:
-    outside = f'<a href="{name}" download>{name}<small>every model</small></a>'
-    # Packing what cannot fit would only take time. These files shrink to about a seventh.
-    if len(text) > 7 * room:
-        return Extra(outside, outside)
-    content = packed(text.encode())
-    return Extra(f'<button type="button" name="{name}" value="{content}">{name}</button>', outside)
+def download(name: str, text: str) -> Extra:
+    link = f'<a href="{name}" download>{name}<small>every model</small></a>'
+    if len(text) > MOST_BYTES:  # Packing what will not be kept would only take time.
+        return Extra(link, lambda: link)
+    button = f'<button type="button" name="{name}" value="{packed(text.encode())}">{name}</button>'
+    return Extra(button, lambda: link)
 
 
 def filled(page: str, extras: Mapping[str, Extra]) -> str:
-    """The page with its slots filled. The first extras have the first claim to the room."""
-    room = room_in(page) - sum(len(extra.outside) for extra in extras.values())
-    chosen = {}
-    for name, extra in extras.items():
-        size = len(extra.inside.encode())
-        chosen[name] = extra.inside if size <= room else extra.outside
-        room -= size * (size <= room)
+    """The page with its slots filled. While it is too large, the last extras give way."""
+    chosen = {name: extra.whole for name, extra in extras.items()}
+    excess = sum(len(text.encode()) for text in (page, *chosen.values())) - MOST_BYTES
+    for name, extra in reversed(list(extras.items())):
+        if excess > 0:
+            chosen[name] = extra.stand_in()
+            excess -= len(extra.whole.encode()) - len(chosen[name])
     return _SLOT.sub(lambda found: chosen[found[1]], page)
-
-
-def room_in(page: str) -> int:
-    return MOST_BYTES - len(page.encode())
 
 
 def frame(runtime: str) -> dict[str, object]:

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+from collections.abc import Iterable
 
 import msgspec
 
@@ -56,9 +57,13 @@ class PageData:
         ]
         self._content["profiles"] = list(map(profiles(report).get, report.models))
 
-    def packed(self) -> str:
+    def packed(self, helps: Iterable[str]) -> str:
         subjects = [subject._asdict() for subject in self._subjects]
-        content = self._content | {"subjects": subjects, "traces": self._traces}
+        content = self._content | {
+            "subjects": subjects,
+            "traces": self._traces,
+            "helps": list(helps),
+        }
         return packed(msgspec.json.encode(content))
 
     def _number(self, subject: Subject) -> int:

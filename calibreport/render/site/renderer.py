@@ -13,6 +13,8 @@ from calibreport.render.site import assets, drawing
 
 # A further process takes about as long to start as this many figures take to draw.
 _FIGURES_FOR_A_PROCESS = 40
+# A site's figures are small, and with a limit the engine collects its garbage sooner.
+_HEAP_MEGABYTES = 256
 
 
 class Renderer(ExitStack):
@@ -58,7 +60,7 @@ class Renderer(ExitStack):
 
     def _add_drawer(self) -> None:
         self._drawers.append(self.enter_context(Workers(1)))
-        self._drawers[-1].submit(drawing.start)
+        self._drawers[-1].submit(drawing.start, _HEAP_MEGABYTES if self._for_page else None)
 
     def _fetch(self, asset: assets.Asset) -> Future[str]:
         if (text := asset.kept()) is None:
