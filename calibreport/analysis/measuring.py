@@ -99,8 +99,12 @@ def entry(m: Measurement, metric: Metric) -> Entry:
     bias = 0.0
     if metric.floor:  # The floor is only the mean of what noise gives, so more is allowed.
         bias = max(noise_in_square(value, draws), 2 * m.once(metric.floor) ** 2)
-    loss = metric.as_loss * rounded(value)
-    return Entry(loss, metric.as_loss * draws, questions, bias, metric.leverage(m) / questions)
+    squares = metric.by_bins(m)
+    # Fewer bins would also have less noise, which the bias already allows for.
+    spared = bias * np.arange(len(squares))[::-1] / len(squares)
+    hidden = np.maximum(squares[-1] - squares - spared, 0)
+    loss, step = metric.as_loss * rounded(value), metric.leverage(m) / questions
+    return Entry(loss, metric.as_loss * draws, questions, bias, step, hidden)
 
 
 def _figures(

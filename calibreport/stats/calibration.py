@@ -32,6 +32,20 @@ def calibration_error(sample: Sample, bins: Bins) -> float:
     return math.sqrt((excess(sample, bins) ** 2 / bins.totals(sample.count)).sum() / sample.rows)
 
 
+def squared_error_by_bins(sample: Sample) -> Floats:
+    """Over one bin of equal count, then two, up to as many as the headline has."""
+    bins = np.arange(1, len(equal_count_edges(sample.rows, sample.questions)))
+    firsts, of = np.cumsum(bins) - bins, np.repeat(bins, bins)
+    ends = (np.arange(len(of)) - np.repeat(firsts, bins) + 1) * (sample.rows / of)
+    # Within a tie the excess grows evenly, which shares the tie between bins.
+    rows, total = np.zeros((2, len(sample.levels) + 1))
+    np.cumsum(sample.count, out=rows[1:])
+    np.cumsum(sample.levels * sample.count - sample.right, out=total[1:])
+    within = np.interp(ends, rows, total) - np.interp(ends - sample.rows / of, rows, total)
+    squared: Floats = np.add.reduceat(within**2, firsts) * bins / sample.rows**2
+    return squared
+
+
 def drawn_calibration_error(drawn: Resampled, bins: Bins) -> Floats:
     squared = drawn.by_bin(np.subtract, bins) ** 2
     squared /= np.maximum(drawn.by_bin(lambda *_: 1, bins), TINY)

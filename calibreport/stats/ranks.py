@@ -27,6 +27,8 @@ class Entry(NamedTuple):
     """What noise adds to the squared loss; 0 for a figure that it does not inflate."""
     step: float
     """How far one answer could move the loss."""
+    hidden: Floats
+    """How much of the squared loss one bin would hide, then two, up to its own number."""
 
 
 class Contest:
@@ -39,6 +41,11 @@ class Contest:
         self._loss, self._questions, self._bias, step = np.array(
             [[(e.loss, e.questions, e.bias, e.step) for e in own] for own in entrants]
         ).transpose(2, 0, 1)
+        self._last_bin = np.array([[len(e.hidden) - 1 for e in own] for own in entrants])
+        self._hidden = np.zeros((*self._loss.shape, self._last_bin.max() + 1))
+        for entrant, benchmark in np.ndindex(self._loss.shape):
+            hidden = entrants[entrant][benchmark].hidden
+            self._hidden[entrant, benchmark, : len(hidden)] = hidden
         benchmarks = len(entrants[0])
         draws = np.array([sum(entry.draws for entry in own) for own in entrants]) / benchmarks
         draws -= draws.mean(axis=1, keepdims=True)
@@ -68,10 +75,22 @@ class Contest:
         needed = self._z * np.sqrt(np.maximum(variance, 0))
         ahead, behind = lead, -lead
         if self._bias.any():
-            # The worse run is forgiven as much as it is noisier than the better one.
+            # The worse run is forgiven for being noisier, and for what only its finer bins show.
             noisier = self._bias - self._bias[some, None]
-            ahead = np.sqrt(np.maximum(theirs**2 - np.maximum(noisier, 0), 0)) - mine
-            behind = np.sqrt(np.maximum(mine**2 + np.minimum(noisier, 0), 0)) - theirs
+            ahead = _forgiven(theirs, noisier, self._hidden_by(some, slice(None))) - mine
+            behind = _forgiven(mine, -noisier, self._hidden_by(slice(None), some).swapaxes(0, 1))
+            behind -= theirs
         wins, losses = (margin.mean(axis=2) > needed for margin in (ahead, behind))
         verdicts: NDArray[np.int8] = wins.astype(np.int8) - losses
         return verdicts
+
+    def _hidden_by(self, coarse: slice, fine: slice) -> Floats:
+        """[one of coarse, one of fine, benchmark]: what the first's bins hide of the other."""
+        by_bins = self._hidden[fine].transpose(2, 1, 0)
+        hidden: Floats = by_bins[self._last_bin[coarse], np.arange(by_bins.shape[1])]
+        return hidden.swapaxes(1, 2)
+
+
+def _forgiven(loss: Floats, noise: Floats, hidden: Floats) -> Floats:
+    squared: Floats = loss**2 - np.maximum(noise, 0) - hidden
+    return np.sqrt(np.maximum(squared, 0))

@@ -6,6 +6,7 @@ import pytest
 
 from calibreport import InputError
 from calibreport.analysis.compare.variants import variant_pairs
+from calibreport.analysis.results import rounded
 from calibreport.answers import UNGRADED, Labels, RunName
 from tests.simulated import always_sure, answers_of, report_of, stated
 
@@ -224,3 +225,8 @@ def test_winning_most_slices_is_checked_against_chance(wins, verdict):
     sentence = report_of(runs).benchmarks[0].slice_findings["topic"][0]
     assert sentence.startswith(f"x has the lowest calibration error in {wins} of 12 slices")
     assert verdict in sentence
+
+
+def test_the_last_digit_of_a_mean_that_lies_halfway_does_not_tip_its_rounding():
+    halfway = np.arange(1, 1024, 2) / 1024
+    assert [rounded(x - 4e-16) for x in halfway] == [rounded(x + 4e-16) for x in halfway]

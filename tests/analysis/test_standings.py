@@ -7,7 +7,16 @@ import pytest
 
 from calibreport.analysis.metrics import COMPARABLE
 from calibreport.answers import RunName
-from tests.simulated import MODELS, answers_of, entries, measurement, report_of, separations, stated
+from tests.simulated import (
+    MODELS,
+    Model,
+    answers_of,
+    entries,
+    measurement,
+    report_of,
+    separations,
+    stated,
+)
 
 
 @pytest.fixture
@@ -87,3 +96,13 @@ def test_equal_models_are_seldom_told_apart_whatever_their_sizes(name, rng):
         assert separations(small[key][:100], small[key][100:], rivals=1) <= 0.05, key
         assert separations(large[key], small[key], rivals=1) <= 0.05, key
         assert separations(large[key], small[key], rivals=9) <= 0.05, key
+
+
+def test_a_large_run_is_not_blamed_for_what_only_its_finer_bins_show(rng):
+    # Its rare low confidences are far out, and five bins mix them with the rest.
+    model = Model(np.array([0.1, 0.8, 0.9]), np.array([0.05, 0.5, 0.45]), np.array([0.8, 0.8, 0.9]))
+    small, large = (
+        entries([measurement(*model.draw(rng, rows)) for _ in range(60)])["calibration_error"]
+        for rows in (490, 10_000)
+    )
+    assert separations(large, small, rivals=1) <= 0.05

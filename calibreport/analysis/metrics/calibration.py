@@ -21,6 +21,7 @@ CALIBRATION_ERROR = Metric(
     estimate=lambda m: calibration.calibration_error(m.sample, m.headline_bins),
     draws=lambda m: calibration.drawn_calibration_error(m.resampled, m.headline_bins),
     floor=_unseen_noise,
+    by_bins=lambda m: calibration.squared_error_by_bins(m.sample),
     shown="leaderboard",
     tested=True,
     gated=True,

@@ -5,6 +5,8 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import Any, Literal, TypeVar
 
+import numpy as np
+
 from calibreport.answers import RunAnswers
 from calibreport.stats.bins import Bins
 from calibreport.stats.calibration import bins_of, independent_rows
@@ -40,6 +42,8 @@ class Metric:
     """Whether slices get it too, which takes time."""
     floor: Callable[["Measurement"], float] | None = None
     """For a mean gap, which noise only adds to: how much noise to allow that draws may miss."""
+    by_bins: Callable[["Measurement"], Floats] = lambda _: np.zeros(1)
+    """For one whose bins grow finer with the run: its square over 1, 2, ... up to its own."""
     leverage: Callable[["Measurement"], float] = lambda _: 1
     """About the most that one answer can move it, times the number of questions."""
     note: tuple[str, str] | None = None
