@@ -14,6 +14,10 @@ from pathlib import Path
 from sides import Change, Side, is_target_event
 from snapshot import UnavailableError, absolute, files
 
+from calibreport.errors import InputError
+from calibreport.read.files import JOINED_GRADES
+from calibreport.shares import parse_share
+
 BAD_INPUT, GATE_FAILED = 2, 3
 SUMMARY_BYTES = 1_000_000  # GitHub drops a summary that is over 1 MiB.
 COMMENT_BYTES = 65_000  # And it refuses a comment of over 65,536 characters.
@@ -58,6 +62,7 @@ class Job:
         self.limits = options("max-calibration-error", "min-accuracy")
         self.gates_regression = is_on("fail-on-regression")
         self.has_gate = self.gates_regression or bool(self.limits)
+        check_shares("max-calibration-error", "min-accuracy", "tolerance")
         self.compares = self.gates_regression or bool(
             given("base") or event.keys() & {"pull_request", "merge_group"}
         )
@@ -90,14 +95,16 @@ class Job:
         return status, summary
 
     def compare(self) -> tuple[int, str]:
-        gates = [*self.limits, *options("tolerance")]
-        gates += ["--fail-on-regression"] * self.gates_regression
+        gates = (
+            self.limits + ["--fail-on-regression", *options("tolerance")] * self.gates_regression
+        )
         try:
             base = self.base()
         except UnavailableError as error:
             reason = str(error)
         else:
-            arguments = ["--allow-empty-base", f"--base-root={base.folder}", *gates]
+            root = [f"--base-root={base.folder}"] * (base.folder != self.head.folder)
+            arguments = ["--allow-empty-base", *root, *gates]
             status, summary = self.command("compare", *arguments, base=base.data)
             if status != BAD_INPUT:
                 return status, summary
@@ -116,7 +123,8 @@ class Job:
         read = [(data if data.is_dir() else data.parent) / s["path"] for s in account["sources"]]
         if not all(path.exists() for path in read):  # A private name is not published as it is.
             read = files(data)
-        return self.change.copy_base(self.head, read, self.has_results)
+        joins_grades = any(JOINED_GRADES in source["notes"] for source in account["sources"])
+        return self.change.copy_base(self.head, read, self.has_results, joins_grades)
 
     def has_results(self, path: Path) -> bool:
         return calibreport("check", path, *self.reading, folder=self.head.folder)[0] == 0
@@ -157,6 +165,15 @@ def is_on(name: str) -> bool:
     if given(name).lower() not in ("true", "false"):
         raise BadInputError(f"The input `{name}` must be true or false.")
     return given(name).lower() == "true"
+
+
+def check_shares(*names: str) -> None:
+    """Or a mistyped limit would be blamed on the results."""
+    for name in filter(given, names):
+        try:
+            parse_share(name, given(name))
+        except InputError:
+            raise BadInputError(f"The input `{name}` must be a share, such as 15%.") from None
 
 
 def with_relative_paths(arguments: list[str]) -> tuple[list[str], list[Path]]:

@@ -26,6 +26,7 @@ NO_REPOSITORY = f"The results are not in a git checkout. {USE_BASE}"
 NO_CHECKOUT = "`data` must be in a checkout of this repository."
 NOT_COMMITTED = f"Some results are not committed, so git has no earlier ones. {USE_BASE}"
 MOVED = "Results were removed elsewhere, and may be these. Move files without renaming them."
+NO_GRADES = "The grades are in a joined file that the base lacks. Commit it, and keep its name."
 SPARSE = "The sparse checkout leaves out some of the results. Add them to `sparse-checkout`."
 POINTERS = "Results are in Git LFS. Give actions/checkout `lfs: true`."
 
@@ -84,7 +85,9 @@ class Change:
                     return SPARSE
         return None
 
-    def copy_base(self, head: Side, read: list[Path], has_results: Callable[[Path], bool]) -> Side:
+    def copy_base(
+        self, head: Side, read: list[Path], has_results: Callable[[Path], bool], joins_grades: bool
+    ) -> Side:
         """The earlier results. `read` are the files that the results of `head` came from."""
         if not (repository := self._repository):
             raise UnavailableError(NO_REPOSITORY)
@@ -100,8 +103,11 @@ class Change:
             data = self._old_place(snapshot, head, read, has_results) or data
         if self._head == "HEAD":
             self._check_committed(repository, read, snapshot.place(data))
-        snapshot.add_settings(data, self._named, may_borrow=True)
+        borrowed = snapshot.add_settings(data, self._named, may_borrow=True)
         copy = snapshot.place(data)
+        # An answer key can serve both sides, but the head's grades say nothing of the base.
+        if joins_grades and all(any(map(may_be_results, each)) for each in (borrowed, files(copy))):
+            raise UnavailableError(NO_GRADES)
         return Side(copy if copy.exists() else empty, snapshot.place(Path.cwd()))
 
     def _events_head(self) -> str:

@@ -104,14 +104,15 @@ class Snapshot:
             self._copy(*found)
         return bool(found)
 
-    def add_settings(self, data: Path, named: list[Path], *, may_borrow: bool) -> None:
+    def add_settings(self, data: Path, named: list[Path], *, may_borrow: bool) -> list[Path]:
         """Copy the files that say how to read `data`: those `named`, and those that they name.
 
-        With `may_borrow`, the job's own copy stands in for one that the commit lacks.
+        With `may_borrow`, the job's own copy stands in for one that the commit lacks. Those
+        are returned.
         """
         if self.place(data).is_file():
             self.add(data.with_name(SETTINGS))
-        wanted = [*named]
+        wanted, borrowed = [*named], []
         for settings in [data.with_name(SETTINGS), *self._files(data)]:
             if settings.name == SETTINGS:
                 wanted += self._named_in(settings)
@@ -123,8 +124,10 @@ class Snapshot:
             if is_borrowed and path.is_file():
                 self.place(path).parent.mkdir(parents=True, exist_ok=True)
                 shutil.copyfile(path, self.place(path))
+                borrowed.append(path)
             if path in named:
                 wanted += [each for each in self._named_in(path) if each not in wanted]
+        return borrowed
 
     def _files(self, data: Path) -> list[Path]:
         return [

@@ -17,6 +17,7 @@ from calibreport.api.frames import frame_of
 from calibreport.errors import InputError
 from calibreport.folder import write_site
 from calibreport.parallel.workers import Workers
+from calibreport.read.files import JOINED_GRADES
 from calibreport.read.load import NoResultsError, PathLike, Results, read_answers
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.render import data
@@ -51,7 +52,7 @@ class Changes:
 
     @property
     def failures(self) -> list[str]:
-        return [failure.text for failure in self._revision.failures]
+        return list(map(str, self._revision.failures))
 
     @property
     def changes(self) -> "pd.DataFrame":
@@ -168,12 +169,25 @@ def compare_results(
             else:
                 before = _read_base(sources[0], reading, options, workers)
                 after = read_answers(sources[1], reading, workers=workers)
+                _check_own_grades((before, after), reading, options)
                 revision = revise(before, after, gates, workers, options)
         if output and renderer:
             from calibreport.render.site.files import revision_site
 
             write_site(output, revision_site(revision, renderer), force=force)
     return revision
+
+
+def _check_own_grades(
+    sides: Sequence[Answers], reading: ReadOptions, options: CompareOptions
+) -> None:
+    """One joined file of grades would give both sides the same accuracy, whatever they said."""
+    is_shared = (reading.join or reading.config) and not options.base_root
+    if is_shared and all(any(JOINED_GRADES in s.notes for s in side.sources) for side in sides):
+        raise InputError(
+            "BASE and HEAD would take their grades from the same joined file. Give --base-root "
+            "the folder with the base's own copy, or `.` if one file grades both."
+        )
 
 
 def _read_base(

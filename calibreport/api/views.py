@@ -127,7 +127,7 @@ class Analysis:
             min_accuracy: Likewise.
         """
         gates = Gates.parse(max_calibration_error=max_calibration_error, min_accuracy=min_accuracy)
-        return [failure.text for failure in limit_failures(self._report, gates)]
+        return list(map(str, limit_failures(self._report, gates)))
 
     def to_json(self) -> str:
         return printed(self._report, "json")

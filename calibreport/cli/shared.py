@@ -113,7 +113,7 @@ def tell_written(site: Path) -> None:
 
 
 def exit_on(failures: "Iterable[Failure | str]") -> None:
-    texts = [f"Failed: {each if isinstance(each, str) else each.text}" for each in failures]
+    texts = [f"Failed: {each}" for each in failures]
     if not texts:
         return
     say("\n".join(texts[:_MOST_FAILURES]))

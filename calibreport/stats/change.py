@@ -40,6 +40,19 @@ class Difference(NamedTuple):
         return min(2 * self.p_value(1 if self.after > self.before else -1), 1.0)
 
 
+def mean_of(parts: Sequence[Difference], weights: Sequence[float]) -> Difference:
+    """The weighted mean of independent differences.
+
+    >>> mean_of([Difference(1, 0, 0.6, 0), Difference(0, 0, 0.8, 0)], [5, 5])
+    Difference(before=0.5, after=0.0, deviation=0.5, expected=0.0)
+    """
+    before, after, deviation, expected = (
+        [value * weight / sum(weights) for value, weight in zip(column, weights, strict=True)]
+        for column in zip(*parts, strict=True)
+    )
+    return Difference(sum(before), sum(after), math.hypot(*deviation), sum(expected))
+
+
 def holm(p_values: Sequence[float], level: float) -> list[bool]:
     """Which tests reject, with at most `level` chance of any false alarm (Holm, 1979).
 

@@ -1,6 +1,7 @@
 """95% intervals for a share of right answers, with the question as the unit."""
 
 import math
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,11 @@ from calibreport.stats.sample import Flags, Integers, Interval
 
 Z95 = 1.959963984540054
 _QUESTIONS_TO_ESTIMATE_SPREAD = 10
+
+
+def normal_cut(level: float) -> float:
+    """The value that a standard normal variable passes with this chance."""
+    return -NormalDist().inv_cdf(level)
 
 
 def wilson(share: float, size: float) -> Interval:

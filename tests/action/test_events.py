@@ -140,3 +140,10 @@ def test_unreadable_results_fail_and_say_so_without_quoting_them(github):
     assert (job.status, job.used) == (2, [])
     assert "could not be read" in job.summary
     assert "secret" not in job.summary
+
+
+def test_a_mistaken_input_is_not_blamed_on_the_results(github):
+    commits = github.commit({"data/m.jsonl": GOOD}), github.commit({"data/m.jsonl": BAD})
+    job = github.pull_request(*commits, tolerance="a little", **GATE)
+    assert (job.status, "`tolerance` must be a share" in job.summary) == (2, True)
+    assert "results got worse" in github.pull_request(*commits, tolerance="2%").summary

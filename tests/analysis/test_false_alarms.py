@@ -3,11 +3,13 @@
 import numpy as np
 import pytest
 
+from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.losses import loss
 from calibreport.analysis.compare.pairs import full_contrast
 from calibreport.analysis.compare.regressions import clearly_worse
+from calibreport.analysis.compare.revisions import revise
 from calibreport.answers import UNGRADED
-from tests.simulated import MODELS, answers_of, report_of, stated
+from tests.simulated import MODELS, always_sure, answers_of, gathered, report_of, stated
 
 CLAIMS = ("variant_changed", "clear_", "difficulty")
 
@@ -56,6 +58,18 @@ def test_answers_that_go_missing_as_they_always_did_raise_few_false_alarms(quest
         base, head = (flaky(rng, questions, attempts) for _ in range(2))
         alarms += bool(regressed([base], [head]) or loss(base, head, 1, 0))
     assert alarms <= 5
+
+
+@pytest.mark.parametrize(("questions", "benchmarks"), [(10, 1), (20, 1), (25, 3)])
+def test_a_small_run_that_is_asked_again_raises_few_false_alarms(questions, benchmarks):
+    model, rng, alarms = always_sure(0.5), np.random.default_rng(5), 0
+    for _ in range(60):
+        sides = (
+            gathered(model.run(rng, questions, benchmark=f"b{n}") for n in range(benchmarks))
+            for _ in range(2)
+        )
+        alarms += bool(revise(*sides, Gates(fail_on_regression=True)).failures)
+    assert alarms <= 3
 
 
 @pytest.mark.parametrize("gap", [0, 0.1])

@@ -126,8 +126,64 @@ def test_a_tolerance_covers_losses_too():
 
 def test_a_run_too_small_to_test_may_not_look_much_worse():
     base = run(np.arange(6) < 5, IDS[:6])
-    assert "too few to put that down to chance" in said(revised(run(IDS[:6] < 2, IDS[:6]), base))
+    assert "too few questions to tell" in said(revised(run(IDS[:6] < 4, IDS[:6]), base))
     assert said(revised(base, base)) == ""
+
+
+@pytest.mark.parametrize(("rivals", "gate"), [(0, "regression"), (20, "cannot_judge")])
+def test_a_small_run_may_wobble_but_not_collapse(rivals, gate):
+    def gates(right):
+        sides = (
+            gathered(
+                run(np.roll(IDS[:10] < (own if n == 0 else 5), turn), IDS[:10], model=f"m{n}")
+                for n in range(rivals + 1)
+            )
+            for own, turn in ((9, 0), (right, 7))
+        )
+        return {each.gate for each in revise(*sides, Gates(fail_on_regression=True)).failures}
+
+    assert (gates(5), gates(3)) == (set(), {gate})
+
+
+def test_a_small_fall_on_every_benchmark_adds_up():
+    def suite(slips):
+        own = run(RIGHT[:100] & (IDS[:100] >= slips), IDS[:100])
+        return gathered(replace(own, name=RunName("m", f"b{n}")) for n in range(12))
+
+    revision = revise(suite(0), suite(4), Gates(fail_on_regression=True))
+    assert "m: accuracy fell from 80.0% to 77.0% on average over its 12 benchmarks" in said(
+        revision
+    )
+    assert revision.verdict == "worse"
+    assert not revise(suite(0), suite(4), Gates(None, None, True, tolerance=0.03)).failures
+
+
+def test_a_base_with_no_grades_cannot_clear_a_run():
+    revision = revised(run(), run(np.full(1000, UNGRADED)))
+    assert said(revision) == "m on b: the base has no grade for it."
+    assert revision.findings == ("The run could not be compared.",)
+
+
+@pytest.mark.parametrize(
+    ("head", "fault"),
+    [
+        ([run(RIGHT[::-1], IDS[::-1], model="cold"), run(IDS < 500, model="hot")], ""),
+        ([run(RIGHT & ~SLIPS, model="cold"), run(IDS < 500, model="hot")], "the run has gone"),
+        ([run(ids=IDS + 1, model="cold"), run(IDS < 500, model="hot")], "the run has gone"),
+        ([run(confidence=0.9, model="cold"), run(IDS < 500, model="hot")], "the run has gone"),
+        ([run(model="a copy"), run(RIGHT & ~SLIPS)], "accuracy fell"),
+    ],
+)
+def test_a_run_is_only_renamed_if_its_answers_are_the_same_and_its_name_is_free(head, fault):
+    revision = revise(gathered([run()]), gathered(head), Gates(fail_on_regression=True))
+    assert fault in said(revision)
+    assert ("1 run was renamed." in revision.findings) == (not revision.failures) == (not fault)
+
+
+def test_one_run_cannot_stand_for_two_that_have_gone():
+    base = gathered([run(model="a"), run(model="b")])
+    revision = revise(base, gathered([run(model="c")]), Gates(fail_on_regression=True))
+    assert said(revision) == "b on b: the run has gone."
 
 
 def test_runs_left_alone_do_not_blunt_the_gate():

@@ -33,7 +33,7 @@ def compare(cli, write_rows):
 def test_real_changes_come_first_and_the_rest_folds_away(compare):
     result = compare(
         rows_of({"same": 0.1, "slips": 0.1, "gone": 0}),
-        rows_of({"same": 0.1, "slips": 0.25, "new": 0}),
+        rows_of({"same": 0.1, "slips": 0.25, "new": 0.01}),
     )
     assert result.exit_code == 0
     assert result.stdout.startswith("### Calibration: results got worse\n")
@@ -138,7 +138,7 @@ def test_an_empty_base_is_an_error_unless_allowed(compare):
 def test_the_full_comparison_as_a_site(compare, tmp_path):
     result = compare(
         rows_of({"a": 0, "b": 0}),
-        rows_of({"a": 0.2, "c": 0}),
+        rows_of({"a": 0.2, "c": 0.01}),
         "-o",
         tmp_path / "out",
         "--fail-on-regression",
@@ -219,11 +219,30 @@ def test_a_new_run_that_wrote_nothing_fails_every_gate(write_rows, tmp_path):
     base = write_rows("base/a.jsonl", rows_of({"a": 0}, 100)).parent
     write_rows("head/a.jsonl", rows_of({"a": 0}, 100))
     head = write_rows("head/crashed.jsonl", []).parent
-    why = ["The file crashed.jsonl gave no results to judge (empty)."]
+    why = ["A file is empty, and may be a run's. It is crashed.jsonl."]
     assert calibreport.compare(base, head, fail_on_regression=True, min_accuracy=0).failures == why
     assert calibreport.compare(base, head, fail_on_regression=True).verdict == "incomplete"
     assert calibreport.analyse(head).failures(min_accuracy=0) == why
-    assert "crashed" not in calibreport.compare(base, head).to_markdown()
+    write_rows("base/crashed.jsonl", [])
+    assert calibreport.compare(base, head, fail_on_regression=True).passed
+
+
+def test_only_the_terminal_names_a_file_that_fails_a_gate(cli, write_rows, tmp_path):
+    for path in "base/a.jsonl", "head/a.jsonl", "head/b.jsonl":
+        write_rows(path, rows_of({path[5]: 0}, 100))
+    sides = write_rows("base/secret-1.jsonl", []), write_rows("head/secret-2.jsonl", [])
+    out = tmp_path / "out"
+    result = cli("compare", *(path.parent for path in sides), "--fail-on-regression", "-o", out)
+    assert (result.exit_code, result.stderr.count("secret")) == (3, 2)
+    assert "secret" not in result.stdout
+    assert not [path for path in out.glob("*.*") if b"secret" in path.read_bytes()]
+
+
+def test_one_file_of_grades_is_not_joined_to_both_sides_unless_asked(compare, write_rows):
+    rows = [{"id": n, "confidence": 0.8} for n in range(100)]
+    grades = write_rows("grades.jsonl", [{"id": n, "correct": n < 80} for n in range(100)])
+    assert "the same joined file" in compare(rows, rows, "--join", grades).stderr
+    assert compare(rows, rows, "--join", grades, "--base-root", ".").exit_code == 0
 
 
 def test_the_frame_of_changes_has_the_whole_run_too(write_rows):

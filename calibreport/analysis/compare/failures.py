@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.measuring import measure
@@ -11,6 +12,7 @@ from calibreport.analysis.metrics import ACCURACY, CALIBRATION_ERROR, Metric
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.results import Names, Report, Run
 from calibreport.answers import Answers
+from calibreport.read.sources.inputs import EMPTY
 from calibreport.text import counted
 
 Gate = Literal[
@@ -21,10 +23,19 @@ Gate = Literal[
 class Failure(Struct, frozen=True):
     gate: Gate
     model: str | None
-    """None, as the benchmark then is, where the fault is a file's."""
+    """None where the fault is a file's."""
     benchmark: str | None
+    """None too where it is a model's, over all of them."""
     variant: str | None
     text: str
+    file: str | None = None
+    """The file at fault. Its name may be private, so `text` lacks it and it is never published."""
+
+    def __str__(self) -> str:
+        return self.text + (f" It is {self.file}." if self.file else "")
+
+    def published(self) -> dict[str, str | None]:
+        return {key: value for key, value in asdict(self).items() if key != "file"}
 
 
 def failure(gate: Gate, run: Run, names: Names, fault: str) -> Failure:
@@ -32,10 +43,9 @@ def failure(gate: Gate, run: Run, names: Names, fault: str) -> Failure:
     return Failure(gate, *run.name, text)
 
 
-def file_failure(path: str, answers: Answers, whose: str = "The file") -> Failure:
-    cause = answers.passed_over.get(path, "every row was skipped")
-    text = f"{whose} {path} gave no results to judge ({cause})."
-    return Failure("cannot_judge", None, None, None, text)
+def file_failure(path: str, answers: Answers, whose: str = "A file") -> Failure:
+    state = "is empty" if answers.passed_over.get(path) == EMPTY else "gave no results"
+    return Failure("cannot_judge", None, None, None, f"{whose} {state}, and may be a run's.", path)
 
 
 def limit_failures(report: Report, gates: Gates) -> Iterator[Failure]:

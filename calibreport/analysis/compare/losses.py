@@ -2,14 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from statistics import NormalDist
 
 import numpy as np
 
 from calibreport.analysis.compare.pairs import USABLE, Usable
 from calibreport.analysis.selection import among
 from calibreport.answers import RIGHT, RunAnswers
-from calibreport.stats.proportions import effective_size
+from calibreport.stats.proportions import effective_size, normal_cut
 from calibreport.stats.sample import Flags, Floats, distinct, number_questions, positions
 
 # The share of each that may go, so long as those that go are typical.
@@ -25,7 +24,7 @@ def loss(before: RunAnswers, after: RunAnswers, runs: int, tolerance: float) -> 
     )
     if is_intact and not (before.skipped or after.skipped):
         return None
-    clear = NormalDist().inv_cdf(1 - _FALSE_ALARMS / runs)
+    clear = normal_cut(_FALSE_ALARMS / runs)
     return next(_losses(before, after, clear, tolerance), None)
 
 

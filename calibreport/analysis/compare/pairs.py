@@ -9,9 +9,7 @@ from numpy.typing import NDArray
 
 from calibreport.analysis.metrics import COMPARABLE, Metric
 from calibreport.analysis.metrics.differences import differences
-from calibreport.analysis.results import (
-    ENOUGH_QUESTIONS,
-)
+from calibreport.analysis.results import ENOUGH_QUESTIONS
 from calibreport.analysis.selection import among, graded_rows, scored_rows
 from calibreport.answers import RIGHT, RunAnswers
 from calibreport.stats.change import Difference, Rows

@@ -1,11 +1,11 @@
 """How large a change a comparison could have caught, and what a smaller one would need."""
 
 import math
-from statistics import NormalDist
 from typing import NamedTuple
 
 from calibreport.stats.bins import equal_count_edges
 from calibreport.stats.change import Difference
+from calibreport.stats.proportions import normal_cut
 
 POWER = 0.8
 _ROUNDS = 8
@@ -44,7 +44,7 @@ class Sensitivity(NamedTuple):
 
     @property
     def _reach(self) -> float:
-        return NormalDist().inv_cdf(1 - self.level / 2) + NormalDist().inv_cdf(POWER)
+        return normal_cut(self.level / 2) + normal_cut(1 - POWER)
 
     @property
     def _true(self) -> float:

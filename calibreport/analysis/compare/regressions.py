@@ -1,5 +1,10 @@
-"""The regression gate's test: is a run clearly worse, as a whole or on the same questions?"""
+"""The regression gate's tests: is a run, or a model over all its benchmarks, clearly worse?
 
+Four tests share the 5% of false alarms: each run's, the small runs', each model's, and `losses`.
+"""
+
+import math
+from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
 from itertools import compress
 
@@ -8,15 +13,23 @@ from calibreport.analysis.compare.judging import FALSE_ALARMS, is_a_test
 from calibreport.analysis.compare.pairs import Contrast
 from calibreport.analysis.metrics import GATED, Metric
 from calibreport.analysis.results import Names, Run
-from calibreport.stats.change import Difference, holm
+from calibreport.stats.change import Difference, holm, mean_of
+from calibreport.stats.proportions import normal_cut
 from calibreport.text import counted
 
-TINY_RUN_ALLOWANCE = 0.1
-"""How much worse a run may look when it is too small for a test to clear it."""
+Pair = tuple[Run, Run]
+
+_SMALL_RUN_ALARMS, _MODEL_ALARMS = 0.013, 0.005
+_COLLAPSE = 0.5
+"""A fall that is never put down to chance."""
+_FEWEST_TO_JUDGE = 10
+"""With fewer questions, a collapse is within chance."""
+_UNJUDGED_ALLOWANCE = 0.1
+"""How much worse such a run may look."""
 
 
 def clearly_worse(contrasts: Sequence[Contrast], tolerance: float) -> set[tuple[str, Difference]]:
-    """One-sided tests of each gated metric, corrected for their number."""
+    """Each gated metric's key and difference, where that is worse beyond chance."""
     tests = [
         (metric, found)
         for each in contrasts
@@ -24,32 +37,103 @@ def clearly_worse(contrasts: Sequence[Contrast], tolerance: float) -> set[tuple[
         for view in (each.differences, each.whole)
         if (found := view.get(metric.key)) and is_a_test(found)
     ]
-    p_values = [found.p_value(-metric.direction, tolerance) for metric, found in tests]
-    return {(metric.key, found) for metric, found in compress(tests, holm(p_values, FALSE_ALARMS))}
+    worse = compress(tests, _are_worse(tests, tolerance, FALSE_ALARMS))
+    return {(metric.key, found) for metric, found in worse}
 
 
 def regressions(
-    pair: tuple[Run, Run],
-    each: Contrast,
+    pairs: Sequence[Pair],
+    contrasts: Sequence[Contrast],
     worse: Set[tuple[str, Difference]],
     tolerance: float,
     names: Names,
+) -> list[Failure]:
+    """Why runs fail, given what is `clearly_worse` among them all."""
+    small = sum(
+        any(not _is_large(pair, m) and is_a_test(each.differences[m.key]) for m in _both_have(each))
+        for pair, each in zip(pairs, contrasts, strict=True)
+    )
+    failures = []
+    for pair, each in zip(pairs, contrasts, strict=True):
+        if not each.differences and pair[1].graded:
+            failures.append(failure("cannot_judge", pair[1], names, "the base has no grade for it"))
+        for metric in _both_have(each):
+            if fault := _clear_fall(metric, each, worse):
+                failures.append(failure("regression", pair[1], names, fault))
+            elif not _is_large(pair, metric):
+                failures += _small_run(pair, metric, each, small, tolerance, names)
+    failed = {(each.model, each.variant) for each in failures}
+    spread = _over_benchmarks(pairs, contrasts, tolerance, names)
+    return failures + [each for each in spread if (each.model, each.variant) not in failed]
+
+
+def _are_worse(
+    tests: Sequence[tuple[Metric, Difference]], tolerance: float, level: float
+) -> list[bool]:
+    return holm([found.p_value(-metric.direction, tolerance) for metric, found in tests], level)
+
+
+def _both_have(contrast: Contrast) -> list[Metric]:
+    return [metric for metric in GATED if metric.key in contrast.differences]
+
+
+def _is_large(pair: Pair, metric: Metric) -> bool:
+    return all(has_enough(run, metric) for run in pair)
+
+
+def _clear_fall(metric: Metric, each: Contrast, worse: Set[tuple[str, Difference]]) -> str | None:
+    shared = each.differences[metric.key]
+    whole = each.whole.get(metric.key, shared)
+    scope = f"on the {counted(each.paired_questions, 'question')} that both sides have"
+    if (metric.key, whole) not in worse:
+        return f"{_move(metric, shared)} {scope}" if (metric.key, shared) in worse else None
+    move = _move(metric, whole)
+    if not each.paired_questions:
+        return f"{move}. The sides cannot be matched by id, so other questions may be the cause"
+    if _worsening(metric, shared) > _worsening(metric, whole) / 2:
+        return move
+    before, after = map(metric.format, (shared.before, shared.after))
+    there = f"stayed at {after}" if before == after else f"went from {before} to {after}"
+    cause = "questions" if each.other_questions else "attempts"
+    return f"{move}. Other {cause} are the main cause: {scope}, it {there}"
+
+
+def _small_run(
+    pair: Pair, metric: Metric, each: Contrast, among: int, tolerance: float, names: Names
 ) -> Iterator[Failure]:
-    """Why one run fails, given what is `clearly_worse` among them all."""
-    for metric in (metric for metric in GATED if metric.key in each.differences):
-        shared = each.differences[metric.key]
-        whole = each.whole.get(metric.key, shared)
-        if (metric.key, whole) in worse:
-            cause = _cause(metric, whole, shared, each)
-            yield failure("regression", pair[1], names, _move(metric, whole) + cause)
-        elif (metric.key, shared) in worse:
-            scope = f" on the {counted(each.paired_questions, 'question')} that both sides have"
-            yield failure("regression", pair[1], names, _move(metric, shared) + scope)
-        elif not all(has_enough(run, metric) for run in pair) and (
-            _worsening(metric, whole) > TINY_RUN_ALLOWANCE + tolerance + 1e-9
-        ):
-            why = ", and its questions are too few to put that down to chance"
-            yield failure("cannot_judge", pair[1], names, _move(metric, whole) + why)
+    """So few questions cannot show their own noise, so each is taken to be a toss of a coin."""
+    found = each.whole.get(metric.key, each.differences[metric.key])
+    excess = _worsening(metric, found) - tolerance - 1e-9
+    sizes = [_questions(run, metric) for run in pair]
+    variance = sum(0.25 / size for size in sizes)
+    by_chance = normal_cut(_SMALL_RUN_ALARMS / max(among, 1)) * math.sqrt(variance)
+    if excess > by_chance:
+        yield failure("regression", pair[1], names, _move(metric, found))
+    elif excess > (_COLLAPSE if min(sizes) >= _FEWEST_TO_JUDGE else _UNJUDGED_ALLOWANCE):
+        why = ", and it has too few questions to tell whether that is chance"
+        yield failure("cannot_judge", pair[1], names, _move(metric, found) + why)
+
+
+def _questions(run: Run, metric: Metric) -> int:
+    return min(run.graded, run.questions) if metric.rows == "graded" else run.scored_questions
+
+
+def _over_benchmarks(
+    pairs: Sequence[Pair], contrasts: Sequence[Contrast], tolerance: float, names: Names
+) -> Iterator[Failure]:
+    """A fall that is too small to show on any one benchmark may be plain over them all."""
+    parts = defaultdict(list)
+    for (_, run), each in zip(pairs, contrasts, strict=True):
+        for metric in _both_have(each):
+            part = each.differences[metric.key], each.questions[metric.rows]
+            parts[run.model, run.variant, metric].append(part)
+    means = {key: mean_of(*zip(*own, strict=True)) for key, own in parts.items() if len(own) > 1}
+    tests = {key: (key[2], mean) for key, mean in means.items() if is_a_test(mean)}
+    for key in compress(tests, _are_worse(list(tests.values()), tolerance, _MODEL_ALARMS)):
+        model, variant, _ = key
+        scope = f"on average over its {len(parts[key]):,} benchmarks"
+        text = f"{names.run(model, variant)}: {_move(*tests[key])} {scope}."
+        yield Failure("regression", model, None, variant, text)
 
 
 def _worsening(metric: Metric, found: Difference) -> float:
@@ -57,20 +141,6 @@ def _worsening(metric: Metric, found: Difference) -> float:
 
 
 def _move(metric: Metric, found: Difference) -> str:
+    before, after = map(metric.format, (found.before, found.after))
     verb = "rose" if found.after > found.before else "fell"
-    return (
-        f"{metric.noun} {verb} from {metric.format(found.before)} to {metric.format(found.after)}"
-    )
-
-
-def _cause(metric: Metric, whole: Difference, shared: Difference, contrast: Contrast) -> str:
-    if not contrast.paired_questions:
-        return ". The two sides cannot be matched by question, so other questions may be the cause"
-    if _worsening(metric, shared) > _worsening(metric, whole) / 2:
-        return ""
-    before, after = map(metric.format, (shared.before, shared.after))
-    there = f"stayed at {after}" if before == after else f"went from {before} to {after}"
-    return (
-        f". Other {'questions' if contrast.other_questions else 'attempts'} are the main cause: on "
-        f"the {counted(contrast.paired_questions, 'question')} that both sides have, it {there}"
-    )
+    return f"{metric.noun} {verb} from {before} to {after}"

@@ -1,6 +1,6 @@
 """What changed between two sets of results, such as a base branch's and a pull request's."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import Literal
 
@@ -10,6 +10,7 @@ from calibreport.analysis.compare.failures import Failure, failure, file_failure
 from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.judging import judge
 from calibreport.analysis.compare.losses import loss
+from calibreport.analysis.compare.matching import match
 from calibreport.analysis.compare.options import CompareOptions
 from calibreport.analysis.compare.pairs import full_contrast
 from calibreport.analysis.compare.regressions import clearly_worse, regressions
@@ -19,7 +20,7 @@ from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
 from calibreport.analysis.results import Comparison, Report, Run
 from calibreport.analysis.workload import for_each_run
-from calibreport.answers import Answers, RunAnswers
+from calibreport.answers import Answers
 from calibreport.parallel.workers import Workers
 from calibreport.read.sources.inputs import EMPTY
 
@@ -50,7 +51,7 @@ class Revision(Struct, frozen=True):
     @property
     def verdict(self) -> Verdict:
         signs = {sign for pair in self.comparisons for sign in signs_of(pair, self.metrics)}
-        if -1 in signs:
+        if -1 in signs or any(each.gate == "regression" for each in self.failures):
             return "mixed" if 1 in signs else "worse"
         if self.losses or any(each.model is None for each in self.failures):
             return "incomplete"
@@ -70,7 +71,7 @@ def revise(
         analyse(answers, ReportOptions(), workers, explain=False) for answers in (base, head)
     )
     old, new = ({run.name: run for run in report.runs} for report in (before, after))
-    matches = _match(base.runs, head.runs)
+    matches = match(base.runs, head.runs)
     pairs = [(old[first.name], new[second.name]) for first, second in matches]
     contrasts = for_each_run(full_contrast, matches, "Comparing", workers)
     for first, second in matches:
@@ -84,12 +85,8 @@ def revise(
     failures: list[Failure] = []
     worse = clearly_worse(contrasts, gates.tolerance) if gates.fail_on_regression else set()
     if gates.fail_on_regression:
-        for pair, each in zip(pairs, contrasts, strict=True):
-            failures += regressions(pair, each, worse, gates.tolerance, names)
-        failures += [*gone, *(file_failure(path, head) for path in head.hollow)]
-        if new:
-            unread = _unread(base, head, options.allow_empty_base)
-            failures += [file_failure(path, base, "The base's file") for path in unread]
+        failures += [*regressions(pairs, contrasts, worse, gates.tolerance, names), *gone]
+        failures += _file_failures(base, head, bool(new), options.allow_empty_base)
     failures += limit_failures(after, gates)
     comparisons = sorted(judge(pairs, contrasts, TESTED, options.detect, worse), key=_prominence)
     return Revision(
@@ -105,27 +102,24 @@ def revise(
     )
 
 
-def _match(
-    base: Sequence[RunAnswers], head: Sequence[RunAnswers]
-) -> list[tuple[RunAnswers, RunAnswers]]:
-    if len(base) == len(head) == 1:
-        return [(base[0], head[0])]
-    earlier = {run.name: run for run in base}
-    return [(earlier[run.name], run) for run in head if run.name in earlier]
-
-
-def _unread(base: Answers, head: Answers, allow_empty: bool) -> Iterator[str]:
-    """The base's files that may hold the earlier results of a run that seems to be new."""
+def _file_failures(
+    base: Answers, head: Answers, has_added: bool, allow_empty: bool
+) -> Iterator[Failure]:
+    """Files that may stand for a run: a crashed one, or the past of one that seems to be new."""
+    # One that was empty already hides no change.
+    idle = {path for path in base.hollow if base.passed_over.get(path) == EMPTY}
+    left_idle = {path for path in idle if head.passed_over.get(path) == EMPTY}
+    yield from (file_failure(path, head) for path in head.hollow if path not in left_idle)
+    if not has_added:
+        return
     read = {source.path for source in head.sources}
     formats = {PurePosixPath(path).suffix for path in read}
-    for path in sorted({*base.hollow, *base.passed_over}):
-        if path in base.hollow:
-            if not allow_empty or base.passed_over.get(path) != EMPTY:
-                yield path
-        elif path in read or (
-            not base.runs and path not in head.passed_over and PurePosixPath(path).suffix in formats
-        ):
-            yield path
+    unread = {*base.hollow, *read.intersection(base.passed_over)}
+    if not base.runs:
+        gone = base.passed_over.keys() - head.passed_over.keys()
+        unread |= {path for path in gone if PurePosixPath(path).suffix in formats}
+    for path in sorted(unread - (idle if allow_empty else left_idle)):
+        yield file_failure(path, base, "A file of the base")
 
 
 def _prominence(pair: Comparison) -> tuple[int, float]:

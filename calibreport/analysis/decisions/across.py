@@ -1,6 +1,5 @@
 """What is decided across runs: the run to choose, where fits fail, and what to recheck."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from calibreport.analysis.decisions.fitting import Prover
@@ -22,15 +21,10 @@ def decide(
     options: ReportOptions,
 ) -> Decisions:
     """`rows` holds what each run was measured on, which may be less than `answers` has."""
-    series = defaultdict(list)
-    for benchmark in benchmarks:
-        for run in benchmark.runs:
-            if run.has_enough_scored:
-                series[run.model, run.variant].append(run)
     leaders = (_leader(benchmark.scored_runs, rows, options.risk) for benchmark in benchmarks)
     return Decisions(
         leaders=tuple(filter(None, leaders)),
-        breaches=find_breaches([runs for runs in series.values() if len(runs) > 1], rows),
+        breaches=find_breaches((run for each in benchmarks for run in each.runs), rows),
         suspects=find_suspects(answers, most=options.examples) if options.examples else (),
     )
 

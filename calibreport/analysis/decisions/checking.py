@@ -20,9 +20,10 @@ from calibreport.analysis.selection import graded_rows, scored_rows
 from calibreport.analysis.wording import whole
 from calibreport.answers import Answers, RunAnswers, RunName
 from calibreport.errors import InputError
-from calibreport.stats.decisions.binomial import at_least, normal_cut
+from calibreport.stats.decisions.binomial import at_least
 from calibreport.stats.decisions.drift import BANDS, FALSE_ALARMS, Bands, band_to_blame
 from calibreport.stats.decisions.tally import Tally
+from calibreport.stats.proportions import normal_cut
 from calibreport.stats.sample import distinct
 from calibreport.text import counted, listed
 

@@ -1,6 +1,7 @@
 """Try each run's thresholds and map on the same model's other benchmarks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -8,7 +9,6 @@ from calibreport.analysis.decisions.fitting import independent
 from calibreport.analysis.decisions.results import Breach
 from calibreport.analysis.results import Run, rounded
 from calibreport.answers import RunAnswers, RunName
-from calibreport.stats.decisions.binomial import normal_cut
 from calibreport.stats.decisions.drift import (
     BANDS,
     FALSE_ALARMS,
@@ -16,13 +16,17 @@ from calibreport.stats.decisions.drift import (
     band_to_blame,
     evidence_above,
 )
+from calibreport.stats.proportions import normal_cut
 from calibreport.stats.sample import Flags, Integers
 
 
-def find_breaches(
-    series: Sequence[Sequence[Run]], rows: Mapping[RunName, RunAnswers]
-) -> tuple[Breach, ...]:
-    """Each of `series` is one model's runs. Failures are clear after allowing for every test."""
+def find_breaches(every: Iterable[Run], rows: Mapping[RunName, RunAnswers]) -> tuple[Breach, ...]:
+    """The failures that are clear after allowing for every test, the worst first."""
+    by_model = defaultdict(list)
+    for run in every:
+        if run.has_enough_scored:
+            by_model[run.model, run.variant].append(run)
+    series = [runs for runs in by_model.values() if len(runs) > 1]
     tests = sum(
         (len(runs) - 1) * (2 * BANDS + len(run.guarantees)) for runs in series for run in runs
     )

@@ -32,19 +32,26 @@ def summary(pairs: Sequence[Comparison], added: int, lost: int) -> Iterator[str]
     else:
         counts = [f"{count:,} {way}" for way, count in ways.items()]
         yield f"Of {counted(len(pairs), 'run')}, {listing(counts, most=len(counts))}."
-    for count, fate in (added, "added"), (lost, "lost"):
+    renamed = (
+        sum(pair.before.name != pair.after.name for pair in pairs)
+        if len(pairs) + added + lost > 1
+        else 0
+    )
+    for count, fate in (renamed, "renamed"), (added, "added"), (lost, "lost"):
         if count:
             yield f"{counted(count, 'run')} {'was' if count == 1 else 'were'} {fate}."
 
 
 def _way(pair: Comparison) -> str:
     signs = signs_of(pair)
+    if not pair.changes:
+        return "could not be compared"
     if -1 in signs:
         return "got better in part and worse in part" if 1 in signs else "got worse"
     if signs:
         return "got better" if 1 in signs else "moved, with no clear gain or loss"
     is_same = not any(change.change for change in (*pair.changes.values(), *pair.whole.values()))
-    return "stayed the same" if pair.changes and is_same else "showed no clear change"
+    return "stayed the same" if is_same else "showed no clear change"
 
 
 def notes(pairs: Sequence[Comparison], names: Names) -> Iterator[str]:

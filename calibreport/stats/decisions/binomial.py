@@ -5,7 +5,8 @@ SciPy has it, but takes longer to import than a whole report's thresholds take t
 
 import math
 from functools import lru_cache
-from statistics import NormalDist
+
+from calibreport.stats.proportions import normal_cut
 
 _NEGLIGIBLE = 1e-12
 
@@ -78,8 +79,3 @@ def answers_needed(error: float, risk: float, level: float) -> float:
     cut, margin = normal_cut(level), risk - error
     slope, constant = cut * math.sqrt((1 - error) * risk), cut**2 / 4 - (1 - risk)
     return ((slope + math.sqrt(slope**2 - 4 * margin * constant)) / (2 * margin)) ** 2
-
-
-def normal_cut(level: float) -> float:
-    """The value that a standard normal variable passes with this chance."""
-    return -NormalDist().inv_cdf(level)
