@@ -9,12 +9,12 @@ from msgspec.structs import asdict
 from numpy.typing import ArrayLike, NDArray
 
 from calibreport.analysis.decisions import saved
+from calibreport.analysis.decisions.calibration import Calibration, calibration_of
 from calibreport.analysis.decisions.checking import Checkup, Only, check_saved
 from calibreport.analysis.decisions.saved import Saved, SavedRun, spelled
 from calibreport.analysis.decisions.wording import exact
-from calibreport.analysis.options import ReportOptions, parse_risks
-from calibreport.analysis.report import analyse
-from calibreport.analysis.results import ENOUGH_QUESTIONS, Report
+from calibreport.analysis.options import parse_risks
+from calibreport.analysis.results import ENOUGH_QUESTIONS
 from calibreport.answers import Answers, RunName
 from calibreport.api.frames import frame_of
 from calibreport.errors import CalibreportError, InputError
@@ -34,22 +34,19 @@ OnRead = Callable[[Answers], object]
 
 def fit_results(
     source: Results, reading: ReadOptions, risk: Sequence[float], on_read: OnRead = lambda _: None
-) -> tuple[Saved, Report]:
-    """The runs that are large enough to fit, and a report on all of them."""
+) -> tuple[Saved, Calibration]:
+    """What to save of the runs that are large enough to fit, and what was found of them all."""
     with Workers() as workers:
         answers = read_answers(source, reading, workers=workers)
         on_read(answers)
-        report = analyse(answers, ReportOptions(risk=risk), workers, explain=False)
-    fitted = {run.name: SavedRun.of(run) for run in report.runs if run.map}
-    if not fitted:
-        largest = max(report.runs, key=lambda run: run.scored_questions)
-        raise InputError(
-            f"Too few rows to fit: a run needs {ENOUGH_QUESTIONS} questions with a grade and a "
-            f"confidence, and {spelled(largest.name)} has {largest.scored_questions}."
-        )
-    # By name, so that a run keeps its place in the file when the ranks change.
-    runs = tuple(fitted[run.name] for run in answers.runs if run.name in fitted)
-    return Saved(saved.FORMAT, runs), report
+        found = calibration_of(answers, risk, workers)
+    if fitted := tuple(SavedRun.of(run) for run in found.runs if run.map):
+        return Saved(saved.FORMAT, fitted), found
+    largest = max(found.runs, key=lambda run: run.scored_questions)
+    raise InputError(
+        f"Too few rows to fit: a run needs {ENOUGH_QUESTIONS} questions with a grade and a "
+        f"confidence, and {spelled(largest.name)} has {largest.scored_questions}."
+    )
 
 
 def load_file(path: Path) -> Saved:

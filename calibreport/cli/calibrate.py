@@ -92,14 +92,14 @@ def _fit(
     from calibreport.api.calibrating import fit_results, save_file
     from calibreport.render.tables import decisions
 
-    fits, report = fit_results(paths, reading, risks, shared.tell_reading)
-    if thin := [spelled(run.name) for run in report.runs if not run.map]:
+    fits, found = fit_results(paths, reading, risks, shared.tell_reading)
+    if thin := [spelled(run.name) for run in found.runs if not run.map]:
         shared.say(f"Too few rows to fit (under {ENOUGH_QUESTIONS} questions): {listed(thin, 3)}.")
     if output == Path("-"):
         click.echo(encode(fits), nl=False)
         return
     save_file(fits, output, force=force)
-    tables = decisions.of_report(report)
+    tables = decisions.of_calibration(found)
     click.echo(encode(fits) if form == "json" else decisions.printed(tables, form), nl=False)
     shared.say(f"Wrote {counted(len(fits.runs), 'run')} to {clean(str(output))}.")
 

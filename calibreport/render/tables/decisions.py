@@ -1,6 +1,7 @@
 """The tables of thresholds, maps, their failures, and suspect questions."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from calibreport.analysis.decisions import wording
@@ -15,6 +16,7 @@ from calibreport.render.tables.plain import to_text
 from calibreport.text import clean, cut
 
 if TYPE_CHECKING:
+    from calibreport.analysis.decisions.calibration import Calibration
     from calibreport.analysis.decisions.checking import Trial
 
 _MODEL = Column("Model", kind="name")
@@ -72,7 +74,7 @@ def _corrected(run: Run) -> list[Cell]:
     ]
 
 
-def breaches(report: Report) -> Table:
+def breaches(report: "Report | Calibration") -> Table:
     names = report.names
     columns = [
         _MODEL,
@@ -112,9 +114,9 @@ def of_benchmark(benchmark: Benchmark, report: Report, every_table: bool) -> lis
     return [table for table in (*tables, suspects(own, benchmark.label)) if table.lines]
 
 
-def of_report(report: Report) -> list[Table]:
-    tables = [table for each in report.benchmarks for table in of_benchmark(each, report, True)]
-    return [*tables, breaches(report)] if report.decisions.breaches else tables
+def of_calibration(found: "Calibration") -> list[Table]:
+    pairs = ((guarantees(each, found.options), recalibration(each)) for each in found.benchmarks)
+    return [table for table in (*chain(*pairs), breaches(found)) if table.lines]
 
 
 def suspects(found: Sequence[Suspect], label: str = "", longest: int | None = None) -> Table:
