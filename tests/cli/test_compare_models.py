@@ -71,7 +71,7 @@ def test_a_verdict_that_differs_from_the_ranks_says_why(write_rows):
     said = calibreport.compare(write_rows("r.jsonl", rows), models=("choosy", "thorough")).findings
     assert said[0] == "The two are too close to tell apart in calibration error."
     assert any(
-        "ranks by calibration error do tell the two apart: they use each run's own" in sentence
+        "ranks by calibration error do tell the two apart: they count the questions" in sentence
         for sentence in said
     )
 

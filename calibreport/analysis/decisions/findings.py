@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from calibreport.analysis.decisions import wording
 from calibreport.analysis.decisions.results import Breach, Leader
 from calibreport.analysis.results import Finding, Names, Run
@@ -20,9 +22,9 @@ def decision_findings(runs: Sequence[Run], leaders: Sequence[Leader]) -> list[Fi
 def transfer_finding(breaches: Sequence[Breach], names: Names) -> list[Finding]:
     if not breaches:
         return []
-    worst = breaches[0]
+    worst = replace(breaches[0], failures=1)  # The other benchmarks are left to the table.
     who = names.run(worst.model, worst.variant, " with ")
-    text = f"A {worst.kind} may not carry over: {who}'s {wording.failure(worst, names)}"
+    text = f"For {who}, the {wording.failure(worst, names)}"
     return [Finding("transfer", text)]
 
 
@@ -32,11 +34,12 @@ def _most_answered(runs: Sequence[Run], leaders: Sequence[Leader]) -> Finding | 
         return None
     run = next(run for run in runs if (run.model, run.variant) == (leader.model, leader.variant))
     guarantee = leader.guarantee
-    text = f"with errors kept under {wording.exact(guarantee.risk)}, {run.label} "
-    text += wording.promise(guarantee)
+    risk, share = wording.exact(guarantee.risk), wording.portion(guarantee.share)
+    text = f"{run.label} {wording.promise(guarantee)}, with errors under {risk}"
     if leader.among > 1:
-        noun = "model" if len({run.model for run in runs}) == len(runs) else "run"
-        text += f": the most of {counted(leader.among, noun)}, after allowing for the choice"
+        # Its threshold allows for the choice, and may not be the table's, so it is not quoted.
+        share = "at least " * (guarantee.share < 1) + share
+        text = f"{run.label} can answer the most with errors under {risk}: {share} of questions"
         rivals = [
             other.label
             for other in runs

@@ -89,6 +89,6 @@ def failure(breach: Breach, names: Callable[[str], str] = str) -> str:
         text += f"{where_it_says(breach.stated)}, but {found} are"
     else:
         text = f"threshold of {exact(breach.threshold)} keeps errors under {exact(breach.promised)}"
-        text += f" on {source}, but {found} of what it lets through on {target} is wrong"
+        text += f" on {source}, but on {target} they are {found}"
     others = breach.failures - 1
     return text + f" (it also fails on {counted(others, 'other benchmark')})" * (others > 0)

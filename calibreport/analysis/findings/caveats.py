@@ -40,7 +40,4 @@ def winner_caveat(entrants: Mapping[str, Sequence[Run]], metric: Metric, shared:
     if first == next(iter(entrants)):
         return ""
     best = "highest" if metric.direction > 0 else "lowest"
-    return (
-        "The models were scored on different questions. On those that they all share, "
-        f"{first} has the {best} {metric.noun}."
-    )
+    return f"On the questions that all share, {first} has the {best} {metric.noun}."

@@ -64,8 +64,8 @@ def against_ranks(pair: Comparison, metric: Metric, standings: Mapping[str, Stan
         verdict = f"do {'' if ranked else 'not '}tell the two apart"
     sizes = {run.scored_questions if metric.rows == "scored" else run.questions for run in sides}
     why = (
-        "they use each run's own questions, and this test only the shared ones"
+        "they count the questions that are not shared too"
         if pair.paired and pair.questions < 0.98 * max(sizes)
-        else "the gap is borderline, and the two tests allow for different numbers of comparisons"
+        else "the gap is borderline"
     )
     return f"The ranks by {metric.noun} {verdict}: {why}."

@@ -1,6 +1,6 @@
 """What one benchmark's leaderboard shows, in sentences that each rest on a test."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from calibreport.analysis.findings.caveats import OnShared, winner_caveat
@@ -61,8 +61,11 @@ class Field(NamedTuple):
 
 
 def run_findings(field: Field) -> list[Finding]:
-    rules = _against_random, _lowest_error, _overconfident, _underconfident, _separation
-    return [finding for rule in rules if field.runs and (finding := rule(field))]
+    if not field.runs:
+        return []
+    leanings = _off_by(field, 1, "overconfident"), _off_by(field, -1, "underconfident")
+    found = _against_random(field), _lowest_error(field), *leanings, _separation(field)
+    return list(filter(None, found))
 
 
 def _against_random(field: Field) -> Finding | None:
@@ -74,7 +77,7 @@ def _against_random(field: Field) -> Finding | None:
     if not worse:
         if not near:
             return None
-        text = f"{_each(near, _errors)} {is_or_are(near)} within a few points of random confidence"
+        text = f"{_with_errors(near)} {is_or_are(near)} within a few points of random confidence"
         return Finding("near_random", text, weight=len(near))
     if len(worse) == 1:
         (run,) = worse
@@ -85,11 +88,11 @@ def _against_random(field: Field) -> Finding | None:
         )
     else:
         text = (
-            f"{field.share(worse)} are worse than random confidence: numbers picked blind would "
-            f"be closer to the truth. {worse[0].label} {_says(worse[0])}"
+            f"{field.share(worse)} are worse than random confidence. "
+            f"{worse[0].label} {_says(worse[0])}"
         )
     if len(near) == 1:
-        text += f". {_each(near, _errors)} is within a few points of random"
+        text += f". {_with_errors(near)} is within a few points of random"
     return Finding("worse_than_random", text, weight=_margin(worse[0]))
 
 
@@ -100,9 +103,10 @@ def _lowest_error(field: Field) -> Finding:
     has = "a calibration error of" if is_alone else "the lowest calibration error,"
     text = f"{best.label} has {has} {points(error)}"
     if best.auroc is not None and plausible(best, AUROC, field.among)[1] < WEAK_AUROC:
-        text += _why_uninformative(best, field.among, stands_out=not is_alone and not rivals)
-        tie = f". On error, {too_close(rivals)}" if rivals else ""
-        return Finding("uninformative", text + tie, weight=error, caveat=caveat)
+        if rivals:
+            text = f"{best.label} is among the lowest in calibration error, at {points(error)}"
+        why = _why_uninformative(best, field.among, stands_out=not is_alone and not rivals)
+        return Finding("uninformative", text + why, weight=error, caveat=caveat)
     if is_alone:
         ending = "which chance alone could explain" if interval[0] == 0 else TYPICAL_GAP
         return Finding("lowest_error", f"{text}, {ending}", weight=-error)
@@ -118,29 +122,17 @@ def _better_separator(run: Run, field: Field) -> str:
     other, *_ = field.best(AUROC)
     if other.auroc < run.auroc + NOTABLE_AUROC or not field.standings[AUROC.key].beats(other, run):
         return ""
-    return f"; {other.label} is better at telling its right answers from its wrong ones"
+    return f". {other.label} is better at telling its right answers from its wrong ones"
 
 
 def _why_uninformative(run: Run, among: int, *, stands_out: bool) -> str:
     if run.auroc_interval == (0.5, 0.5):
         return ", but it always states the same confidence, which cannot tell right from wrong"
+    if stands_out and sum(abs(share - 0.1) for share in run.histogram) / 2 <= EVEN_SPREAD:
+        return ", because its confidence is spread almost evenly, not because it is informative"
     backwards = plausible(run, AUROC, among)[1] < 0.45
     trend = "falls as confidence rises" if backwards else "hardly rises with confidence"
-    even = sum(abs(share - 0.1) for share in run.histogram) / 2 <= EVEN_SPREAD
-    reason = (
-        "because its confidence is spread almost evenly, not because it is informative"
-        if even and stands_out
-        else "but its confidence is not informative"
-    )
-    return f", {reason}: accuracy {trend}"
-
-
-def _overconfident(field: Field) -> Finding | None:
-    return _off_by(field, 1, "overconfident")
-
-
-def _underconfident(field: Field) -> Finding | None:
-    return _off_by(field, -1, "underconfident")
+    return f", but its confidence is not informative: accuracy {trend}"
 
 
 def _off_by(field: Field, sign: int, word: str) -> Finding | None:
@@ -166,10 +158,7 @@ def _separation(field: Field) -> Finding | None:
     if (low := plausible(best, AUROC, field.among)[0]) < WEAK_AUROC:
         return None
     how = "best at telling" if entrants > 1 else "able to tell"
-    text = (
-        f"{best.label} is {how} its right answers from its wrong ones: given one of each, it is "
-        f"surer of the right one {whole(best.auroc)}% of the time"
-    )
+    text = f"{best.label} is {how} its right answers from its wrong ones (AUROC {best.auroc:.2f})"
     text += f", but {too_close(rivals)}" if rivals else ""
     kind = "clear_highest_auroc" if entrants > 1 and not rivals else "highest_auroc"
     return Finding(kind, text, weight=low, caveat=caveat)
@@ -179,8 +168,8 @@ def _margin(run: Run) -> float:
     return run.random_margin or 0.0
 
 
-def _each(runs: Sequence[Run], detail: Callable[[Run], str]) -> str:
-    return listing([f"{run.label} ({detail(run)})" for run in runs])
+def _with_errors(runs: Sequence[Run]) -> str:
+    return listing([f"{run.label} ({_errors(run)})" for run in runs])
 
 
 def _errors(run: Run) -> str:

@@ -71,7 +71,7 @@ def _effect(switch: str, pairs: Sequence[Comparison], names: Names) -> Finding:
         still.append("any other model's error" if errors else f"{whose}calibration error")
     text = f"{switch} {listing(clauses, most=len(clauses))}"
     if still:
-        text += f", with no clear change in {listing(still, joiner='or')}"
+        text += f". There is no clear change in {listing(still, joiner='or')}"
     # The headline figures count for more than AUROC does.
     largest = max(
         abs(change.change) / (1 + (metric is AUROC))

@@ -84,7 +84,7 @@ def test_transfer_says_where_a_threshold_and_a_map_fail():
     through = runs["hard"].confidence >= worst.threshold
     assert (worst.fails_on, worst.tried) == ("hard", 2)
     assert worst.found == pytest.approx(1 - runs["hard"].grade[through].mean())
-    assert any("of what it lets through on hard is wrong" in f.text for f in report.findings)
+    assert any("but on hard they are" in f.text for f in report.findings)
 
 
 def test_transfer_finds_nothing_among_many_benchmarks_that_are_alike():

@@ -108,7 +108,7 @@ def test_the_finding_names_the_run_that_answers_most():
         [MODELS["calibrated"].run(rng, 4000, "plain"), SHARP.run(rng, 4000, "sharp")]
     )
     (text,) = texts(report, "most_answered")
-    assert text.startswith("With errors kept under 5%, sharp answers 54% of questions")
+    assert text.startswith("sharp can answer the most with errors under 5%: at least 54%")
 
 
 def test_the_luckiest_of_many_unsafe_runs_is_not_recommended():
