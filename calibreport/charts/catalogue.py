@@ -114,13 +114,14 @@ class Catalogue:
         return Figure("scatter", found)
 
     def difficulty(self) -> Figure:
-        found = []
+        shown, found = titles(benchmark.label for benchmark in self._report.benchmarks), []
         for series in self._report.overview:
             runs = [run for run in series.runs if run.scored]
             if len(runs) > 1:
                 sets = {
                     "part": "benchmarks",
                     "set": [self._report.names(run.benchmark) for run in runs],
+                    "set_title": [shown[self._report.names(run.benchmark)] for run in runs],
                     "accuracy": traces.shares(run.scored_accuracy or 0 for run in runs),
                     "confidence": traces.shares(run.mean_confidence or 0 for run in runs),
                 }
@@ -138,6 +139,8 @@ class Catalogue:
         subjects = [self.subject(pair.after) for pair in pairs]
         if len({subject.benchmark for subject in subjects}) > 1:
             labels = [p.after.label + self._report.names.on(p.after.benchmark) for p in pairs]
+            if len({subject.label for subject in subjects}) == 1:
+                labels = [self._report.names(pair.after.benchmark) for pair in pairs]
             shown = titles(labels)
             subjects = [
                 subject._replace(label=label, title=shown[label])

@@ -43,11 +43,16 @@ class Trends:
             for each in trends
         ]
         shown, found = titles(labels), []
+        steps = titles(point.label for trend in trends for point in trend.points)
         for trend, label in zip(trends, labels, strict=True):
             model = trend.points[0].model
             who = Subject(model, benchmark, None, label, shown[label], self._colours(model))
             for point in trend.points:
-                step = {"step": point.label, "place": magnitude(point.x)}
+                step = {
+                    "step": point.label,
+                    "step_title": steps[point.label],
+                    "place": magnitude(point.x),
+                }
                 error = _error(point)
                 first = _measure("Calibration error, in points", error.pop("error")) | error
                 found += [Trace(who, step | row) for row in (first, *_measures(point))]

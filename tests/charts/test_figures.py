@@ -211,3 +211,17 @@ def test_a_chart_of_more_rows_than_altair_takes_in_a_frame_still_shows():
     figure = Catalogue(report).selective(report.runs * 300)
     (rows,) = figure.chart().to_dict(validate=False)["datasets"].values()
     assert len(rows) > 5000
+
+
+def test_long_names_of_emoji_are_drawn_wherever_they_stand():
+    rng, name = np.random.default_rng(0), "😀" * 40
+    runs = [
+        stated(0.2).run(rng, 40, name + model, name + benchmark, f"{name} {step}")
+        for model in "ab"
+        for benchmark in "xy"
+        for step in range(3)
+    ]
+    report = report_of(runs)
+    figures = Catalogue(report)
+    for figure in figures.difficulty(), figures.trends.steps(name + "x"):
+        assert "😀" in words_in(drawn(figure.chart()))

@@ -48,7 +48,7 @@ def changes() -> alt.LayerChart:
         ]
     )
     zero = alt.Chart().transform_sample(1).mark_rule(color=theme.MUTED).encode(x=alt.datum(0))
-    change = alt.X("change:Q", axis=style.axis("Change in calibration error, in points"))
+    change = alt.X("change:Q", axis=style.axis("Change in calibration error"))
     layers = _interval(line), zero, style.dots(line).encode(x=change)
     return style.whole(*layers, width=480, height=alt.Step(30))
 

@@ -95,7 +95,7 @@ def difficulty() -> alt.FacetChart:
         color=COLOUR,
     )
     dots = sets.mark_point(filled=True, size=55, opacity=1).encode(
-        shape=alt.Shape("set:N", legend=style.legend(symbolFillColor=theme.MUTED, labelLimit=180)),
+        shape=alt.Shape("set_title:N", legend=style.legend(symbolFillColor=theme.MUTED)),
         tooltip=[
             NAME,
             alt.Tooltip("set:N", title="Benchmark"),

@@ -11,8 +11,8 @@ def preview() -> alt.LayerChart:
         None,
         labelColor=theme.INK,
         labelFontSize=26,
-        labelExpr="replace(datum.value, '\\n', '')",
-        labelLimit=560,
+        labelExpr=style.ONE_LINE,
+        labelLimit=0,
         labelPadding=18,
     )
     lines = alt.Chart().encode(

@@ -17,6 +17,8 @@ _THIN = "datum.solid === false"
 NAME = alt.Tooltip("label:N", title="title")
 """A tooltip's heading."""
 
+# Labels are never given a limit. They are short already, and Vega can cut an emoji in two.
+ONE_LINE = "replace(datum.value, '\\n', '')"
 _LINES = "split(datum.value, '\\n')"
 _AXIS: dict[str, Any] = {
     "domain": False,
@@ -57,7 +59,10 @@ def name_axis() -> alt.Axis:
 
 
 def legend(**settings: Any) -> alt.Legend:
-    return alt.Legend(title=None, labelColor=theme.INK, labelFontSize=theme.LABEL_SIZE, **settings)
+    settings = {"labelExpr": _LINES} | settings
+    return alt.Legend(
+        title=None, labelColor=theme.INK, labelFontSize=theme.LABEL_SIZE, labelLimit=0, **settings
+    )
 
 
 def percent(field: str, title: str) -> alt.Tooltip:
@@ -99,7 +104,6 @@ def keyed_dots(chart: alt.Chart, size: int, order: str = "order") -> alt.Chart:
         symbolFillColor=alt.ExprRef(colour),
         symbolStrokeColor=alt.ExprRef(colour),
         symbolSize=80,
-        labelLimit=0,
         rowPadding=4,
         gridAlign="all",
     )

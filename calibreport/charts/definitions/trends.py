@@ -30,10 +30,16 @@ def causes() -> alt.FacetChart:
 
 def steps() -> alt.FacetChart:
     names = style.axis(
-        None, labelAngle=-35, labelOverlap=True, labelLimit=90, tickCount=alt.Undefined
+        None,
+        labelExpr=style.ONE_LINE,
+        labelAngle=-35,
+        labelOverlap=True,
+        labelLimit=0,
+        tickCount=alt.Undefined,
     )
     variants = part("measures").encode(
-        x=alt.X("step:O", sort=alt.EncodingSortField("place", op="min"), axis=names), y=_measure()
+        x=alt.X("step_title:O", sort=alt.EncodingSortField("place", op="min"), axis=names),
+        y=_measure(),
     )
     hover = [NAME, alt.Tooltip("step:N", title="Variant"), _VALUE]
     return _by_measure(

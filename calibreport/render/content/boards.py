@@ -95,7 +95,7 @@ def side_by_side(report: Report) -> Table:
         errors = [cells.shaded(runs.get(benchmark.name)) for benchmark in benchmarks]
         if len(benchmarks) > 8:
             errors = [cell._replace(detail="") if cell.heat else cell for cell in errors]
-        lines.append(Line([Cell(series.label), *errors], series.model))
+        lines.append(Line([_name(report, series), *errors], series.model))
     columns = [Column(benchmark.label, benchmark=benchmark.name) for benchmark in benchmarks]
     return Table("Calibration error by model and benchmark", [_names(report), *columns], lines)
 
@@ -147,9 +147,13 @@ def _names(report: Report) -> Column:
 
 
 def _name(report: Report, owner: Run | Series) -> Cell:
-    facts = None if report.names.only_model else report.facts(owner.model)
-    words = [facts.organisation, "open weights" if facts.open else None] if facts else []
-    return Cell(owner.label, " · ".join(filter(None, words)))
+    """The model, over its variant and what is known of it."""
+    if report.names.only_model:
+        return Cell(owner.label)
+    model, facts = report.names(owner.model), report.facts(owner.model)
+    variant = report.names(owner.variant) if owner.label != model else None
+    words = variant, facts.organisation, "open weights" if facts.open else None
+    return Cell(model, " · ".join(filter(None, words)))
 
 
 def _figure(run: Run, metric: Metric) -> Cell:

@@ -7,6 +7,7 @@ from calibreport.analysis.findings.runs import NOTABLE_GAP, WEAK_AUROC
 from calibreport.analysis.metrics import AUROC, CALIBRATION_ERROR, METRICS, Metric
 from calibreport.analysis.results import ENOUGH_QUESTIONS, Benchmark, Finding, Report, Run, Series
 from calibreport.analysis.wording import is_or_are, listing, whole
+from calibreport.stats.sample import Interval
 from calibreport.text import counted
 
 MEANING = "A model is calibrated when its answers at 70% confidence are right 70% of the time."
@@ -35,7 +36,7 @@ def of_report(report: Report) -> Headline:
     if len(ranked) == 1:
         sentence = f"{over}, the confidence of {best.label} is {_off(best.mean_error)}."
         return Headline(sentence, _habits(best.runs, report)[:2], _warnings(report.findings, None))
-    sentence = _best_and_worst(best, worst, [run for each in ranked for run in each.runs])
+    sentence = _best_and_worst(best, worst)
     asides = _ties(best, report.standings.tied_with(best, ranked), len(ranked))
     if left_out := len(report.overview) - len(ranked):
         asides.append(
@@ -58,7 +59,7 @@ def of_benchmark(report: Report, benchmark: Benchmark) -> Headline:
     elif len(ranked) == 1:
         sentence = f"{best.label} has {metric.noun} {metric.format(best.value(metric))}."
     elif metric is CALIBRATION_ERROR:
-        sentence = _best_and_worst(best, worst, ranked)
+        sentence = _best_and_worst(best, worst)
     else:
         top, bottom = (metric.format(run.value(metric)) for run in (best, worst))
         sentence = f"By {metric.noun}, {best.label} is first ({top}) and {worst.label} is last "
@@ -102,22 +103,26 @@ def lean(run: Run) -> int:
     return (low > NOTABLE_GAP) - (high < -NOTABLE_GAP)
 
 
-def _best_and_worst(best: Run | Series, worst: Run | Series, runs: Sequence[Run]) -> str:
-    least, most = (
-        (each.calibration_error if isinstance(each, Run) else each.mean_error) or 0
-        for each in (best, worst)
-    )
-    if least > UNUSABLE_ERROR and all(run.versus_random != "better" for run in runs):
+def _best_and_worst(best: Run | Series, worst: Run | Series) -> str:
+    (least, (at_least, _)), (most, _) = _error(best), _error(worst)
+    if at_least > UNUSABLE_ERROR:
         return (
             f"None of these confidences can be trusted: even the best, from {best.label}, is "
             f"{_off(least)}, and the worst, from {worst.label}, is {_points(most)} off."
         )
     # Numbers that are true on average, but the same for right and wrong, earn no trust.
     blind = all(map(is_uninformative, [best] if isinstance(best, Run) else best.runs))
+    quality = "accurate" if blind or least > UNUSABLE_ERROR else "trustworthy"
     return (
-        f"{best.label} has the most {'accurate' if blind else 'trustworthy'} confidence, "
+        f"{best.label} has the most {quality} confidence, "
         f"{_off(least)}, and {worst.label} the least, at {_points(most)} off."
     )
+
+
+def _error(owner: Run | Series) -> tuple[float, Interval]:
+    if isinstance(owner, Run):
+        return owner.known(CALIBRATION_ERROR)
+    return owner.mean_error or 0, owner.mean_error_interval or (0, 0)
 
 
 def _by_benchmark(report: Report) -> Headline:
