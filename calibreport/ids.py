@@ -47,7 +47,8 @@ def id_lines(ids: Sequence[Any]) -> bytes:
     with suppress(TypeError, UnicodeError):
         texts = map(str, ids) if type(ids[0]) is int and set(map(type, ids)) == {int} else ids
         block = "\n".join(texts).encode()
-        is_tidy = not (block.translate(None, _TIDY_BYTES) or b".0\n" in block + b"\n")
+        has_floats = b"." in block and b".0\n" in block + b"\n"
+        is_tidy = not (has_floats or block.translate(None, _TIDY_BYTES))
         if is_tidy and block.count(b"\n") == len(ids) - 1:
             return block
     return "\n".join(map(as_text, ids)).encode()

@@ -1,5 +1,6 @@
 """A text file in blocks of whole lines."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice, takewhile
@@ -16,17 +17,28 @@ def line_blocks(file: Input, span: range | None = None, end: bytes = b"\n") -> I
         if span and span.start:
             stream.seek(span.start - 1)
             _rest_of_line(stream, end)
-        while block := stream.read(
-            max(min(BLOCK_BYTES, span.stop - stream.tell()), 0) if span else BLOCK_BYTES
-        ):
-            if not block.endswith(end):
-                block += _rest_of_line(stream, end)
+        while block := _block(stream, span.stop - stream.tell() if span else BLOCK_BYTES, end):
             if len(block) > limits.ROW_BYTES:
                 start = block.rfind(end, 0, -1) + 1
                 if len(block) - start >= limits.ROW_BYTES:
                     raise row_too_long(_line_at(file, passed + start, end))
             passed += len(block)
             yield block
+
+
+def _block(stream: IO[bytes], most: int, end: bytes) -> bytes:
+    """Up to so many bytes, and the rest of the last line."""
+    if (size := min(most, BLOCK_BYTES)) <= 0:
+        return b""
+    if not stream.seekable():
+        block = stream.read(size)
+        return block if block[-1:] in (b"", end) else block + _rest_of_line(stream, end)
+    # Looking ahead for the end spares a copy of the block.
+    start = stream.tell()
+    stream.seek(size - 1, os.SEEK_CUR)
+    size += len(_rest_of_line(stream, end)) - 1
+    stream.seek(start)
+    return stream.read(size or 1)
 
 
 def _line_at(file: Input, offset: int, end: bytes) -> int:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
@@ -49,6 +48,8 @@ def fits_glob(glob: str, path: Path) -> bool:
 
 
 def load_config(path: Path) -> Config:
+    import tomllib  # Most folders have no settings.
+
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         general = _options({k: v for k, v in table.items() if k not in _SECTIONS}, path, _SECTIONS)

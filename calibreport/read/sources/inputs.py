@@ -1,30 +1,24 @@
 """One file to be read, and its bytes: unpacked, in UTF-8 and within the limits."""
 
-import gzip
 import io
 import json
 import mmap
-import sys
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import IO, Any, cast
+from typing import IO, TYPE_CHECKING, Any, cast
 
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
 from calibreport.read.remedies import Remedy
 from calibreport.read.sources import limits
 from calibreport.text import clean, quoted
 
-if sys.version_info >= (3, 14):
-    import zipfile
-
-    from compression import zstd
-else:
-    from backports import zstd
-    from backports.zstd import zipfile
+if TYPE_CHECKING:
+    from calibreport.read.sources.packing import zipfile
 
 DATA_SUFFIXES = frozenset(
     {".json", ".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx", ".xlsm", ".xls"}
@@ -38,7 +32,8 @@ OLD_EXCEL, PARQUET = b"\xd0\xcf\x11\xe0", b"PAR1"
 _BINARY = ZIP_START, OLD_EXCEL, PARQUET
 BLOCK_BYTES = limits.MB // 2
 _HEAD_BYTES = 1 << 16
-_ZIP_FAULTS = (zipfile.BadZipFile, NotImplementedError, RuntimeError, ValueError, OverflowError)
+_GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
+_ZIP_FAULTS = (NotImplementedError, RuntimeError, ValueError, OverflowError)
 
 
 class UnreadableError(Exception):
@@ -76,7 +71,7 @@ class Input:
     frame: Any = None
     """A DataFrame, which stands in for the file."""
 
-    @property
+    @cached_property
     def stem(self) -> str:
         """The file's name without suffixes: "gpt-4.1" of "gpt-4.1.jsonl.gz"."""
         stem = self.path
@@ -106,9 +101,12 @@ class Input:
         with ExitStack() as stack, reading_faults():
             stream: Any = stack.enter_context(self.path.open("rb"))
             magic = stream.peek(4)[:4]
-            if magic.startswith((b"\x1f\x8b", b"\x28\xb5\x2f\xfd")):
-                unpack: Any = gzip.open if magic[0] == 0x1F else zstd.open
-                stream = _Stream.of(self._limited(stack.enter_context(unpack(stream))))
+            if magic.startswith((_GZIP, _ZSTD)):
+                from calibreport.read.sources import packing
+
+                stack.enter_context(reading_faults(*packing.FAULTS))
+                stream = packing.unpacked(stream, is_gzip=magic.startswith(_GZIP))
+                stream = _Stream.of(self._limited(stack.enter_context(stream)))
             encoding = self.options.encoding or json.detect_encoding(stream.peek(4)[:4])
             if encoding.startswith("utf-8"):
                 stream.read(len(BOM_UTF8) * stream.peek(3).startswith(BOM_UTF8))
@@ -133,8 +131,10 @@ class Input:
         )
 
     @contextmanager
-    def open_zip(self) -> Iterator[zipfile.ZipFile]:
-        with reading_faults(*_ZIP_FAULTS), zipfile.ZipFile(self.path) as archive:
+    def open_zip(self) -> Iterator["zipfile.ZipFile"]:
+        from calibreport.read.sources.packing import FAULTS, zipfile
+
+        with reading_faults(*FAULTS, *_ZIP_FAULTS), zipfile.ZipFile(self.path) as archive:
             sizes = [member.file_size for member in archive.infolist()]
             self.check_unpacked(sum(sizes))
             if max(sizes, default=0) > limits.UNPACKED_BYTES:
@@ -161,13 +161,7 @@ def _too_large(most: int) -> UnreadableError:
 @contextmanager
 def reading_faults(*others: type[BaseException]) -> Iterator[None]:
     """Turn what the system and the libraries raise over a bad file into UnreadableError."""
-    faults: tuple[type[BaseException], ...] = (
-        OSError,
-        EOFError,
-        zlib.error,
-        zstd.ZstdError,
-        *others,
-    )
+    faults: tuple[type[BaseException], ...] = (OSError, EOFError, zlib.error, *others)
     try:
         yield
     except faults as error:

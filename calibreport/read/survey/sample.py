@@ -14,7 +14,7 @@ from calibreport.read.formats.json.values import decode_raw
 from calibreport.read.values.columns import Array
 
 _ROWS_OF_A_CHUNK = 256
-_GOLDEN = 0.6180339887
+_SPREAD = np.sort(np.arange(_ROWS_OF_A_CHUNK) * 0.6180339887 % 1)
 _MOST_FIELDS = 400
 _LONG_BYTES, _LONG_VALUES = 1000, 5
 
@@ -56,9 +56,8 @@ def piece_of(chunk: Chunk, first_row: int) -> Piece:
     """Rows from all over the chunk, picked so as not to fall in with any that take turns."""
     rows = np.arange(chunk.size)
     if chunk.size > _ROWS_OF_A_CHUNK:
-        rows = np.array(
-            sorted({int(n * _GOLDEN % 1 * chunk.size) for n in range(_ROWS_OF_A_CHUNK)})
-        )
+        rows = (_SPREAD * chunk.size).astype(np.intp)
+        rows = rows[np.diff(rows, prepend=-1) > 0]
     places = rows.tolist()
     columns = {name: _detached([cells[n] for n in places]) for name, cells in chunk.fields.items()}
     return Piece(rows + first_row, columns)

@@ -54,6 +54,8 @@ class Surveyor:
         self._objects: dict[tuple[Kind, str], list[Array]] = defaultdict(list)
         self._id_blocks: dict[str, list[bytes]] = defaultdict(list)
         self._has_own_confidence = False
+        self._wanted: list[tuple[Kind, str]] = []
+        self._wanted_for: object = None
 
     def add(self, chunk: Chunk) -> None:
         fields, known = tuple(chunk.fields), len(self._fields)
@@ -119,9 +121,11 @@ class Surveyor:
 
     def _add_rows(self, chunk: Chunk, fields: tuple[str, ...]) -> None:
         options, pinned = self._options, self._hints.roles
-        wanted = list(wanted_columns(fields, options, pinned, self._wants))
-        wanted += [("label", field) for field in chunk.sections]
-        for kind, field in dict.fromkeys(wanted):
+        if self._wanted_for != (fields, pinned):
+            wanted = list(wanted_columns(fields, options, pinned, self._wants))
+            wanted += [("label", field) for field in chunk.sections]
+            self._wanted_for, self._wanted = (fields, pinned), list(dict.fromkeys(wanted))
+        for kind, field in self._wanted:
             # Replies are most of a file's bytes, so they are decoded only if they can matter.
             if self._has_room_for(field) and (kind != "reply" or not self._has_own_confidence):
                 self._keep(kind, field, self._read(kind, field, chunk))

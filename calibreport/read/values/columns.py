@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+import msgspec
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 from xxhash import xxh3_64_intdigest
@@ -18,12 +19,14 @@ Array = NDArray[Any]
 
 def per_distinct(values: Column, rule: Callable[[Any], Any], dtype: DTypeLike) -> NDArray[Any]:
     """Apply a rule to a column, calling it once for each distinct value."""
-    if (
-        type(values[0]) is str
-        and values[-1] == values[0]
-        and values.count(values[0]) == len(values)
-    ):
-        return np.array([rule(values[0])], dtype).repeat(len(values))
+    first, size = values[0], len(values)
+    if type(first) is str and values[-1] == first and values.count(first) == size:
+        return np.array([rule(first)], dtype).repeat(size)
+    if type(first) is bool:
+        with suppress(TypeError, ValueError, IndexError):  # Some other value is among them.
+            flags = np.frombuffer(bytearray(values), np.uint8)
+            if 0 < np.count_nonzero(flags) < size:
+                return np.array([rule(False), rule(True)], dtype).take(flags)
     try:
         results = dict.fromkeys(values)
     except TypeError:
@@ -38,6 +41,9 @@ def as_numbers(values: Column) -> NDArray[np.float64] | None:
     """A column that holds only plain numbers and gaps, which then needs no rule for each value."""
     if type(values[0]) is bool:
         return None
+    with suppress(msgspec.ValidationError, UnicodeError):
+        # This takes numbers as JSON spells them, in quotes or not, and is the quickest.
+        return np.fromiter(msgspec.convert(values, list[float], strict=False), np.float64)
     kinds = set(map(type, values))
     if str in kinds and "" in values:
         values = [None if value == "" else value for value in values]

@@ -18,7 +18,7 @@ from calibreport.errors import InputError
 from calibreport.read.formats.records import read_records
 from calibreport.read.formats.registry import FORMATS
 from calibreport.read.load import read_answers
-from calibreport.read.sources.inputs import zipfile, zstd
+from calibreport.read.sources.packing import zipfile, zstd
 
 MODEL = "señor-7b"
 ROWS = [

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from functools import lru_cache
-from itertools import chain
-from typing import Any
+from functools import lru_cache, reduce
+from operator import iadd
+from typing import Any, Literal
 
 import msgspec
 from msgspec.structs import astuple
 
 from calibreport.read.formats.chunk import Broken, Chunk, Columns, chunk_of
 from calibreport.read.formats.json.values import JSON_FAULTS, NULL, cause_of, decode_any, leniently
+from calibreport.read.mapping.roles import RUN_ROLES, role_of
 from calibreport.text import quoted
 
 Lines = Callable[[], Sequence[int]]
@@ -18,7 +19,7 @@ Shape = tuple[tuple[str, Any], ...]
 
 _SCALAR = None | bool | int | float | str
 _LONG_TEXT = 200
-_FEW_ROWS = 50
+_FEW_ROWS, _MANY_ROWS = 20, 500
 _MOST_KEYS = 200
 _decode_objects = msgspec.json.Decoder(dict[str, Any]).decode_lines
 
@@ -32,27 +33,38 @@ class RowDecoder:
 
     def __init__(self) -> None:
         self._shape: dict[str, Any] = {}
+        self._may_have_constants = True
 
     def decode(self, block: bytes, count: int, lines: Lines) -> Chunk | None:
         """The `count` objects in a block, or None if it holds anything else."""
         if not self._shape and count > _FEW_ROWS:
             self.decode(block[: block.find(b"\n")], 1, lines)
-        with suppress(*JSON_FAULTS, ValueError):
-            if 0 < len(self._shape) <= _MOST_KEYS:
-                return self._decode_structs(block, count, lines)
+        if 0 < len(self._shape) <= _MOST_KEYS:
+            if self._may_have_constants and count > _MANY_ROWS and (same := _constants(block)):
+                if chunk := self._decode_structs(block, count, lines, same):
+                    return chunk
+                self._may_have_constants = False
+            if chunk := self._decode_structs(block, count, lines, {}):
+                return chunk
         with suppress(*JSON_FAULTS):
             if len(rows := leniently(_decode_objects, block)) == count:
                 self._learn(chunk := chunk_of(rows, lines))
                 return chunk
         return None
 
-    def _decode_structs(self, block: bytes, count: int, lines: Lines) -> Chunk | None:
-        rows = leniently(_struct_decoder(tuple(self._shape.items())), block)
+    def _decode_structs(
+        self, block: bytes, count: int, lines: Lines, constants: dict[str, str]
+    ) -> Chunk | None:
+        shape = self._shape | {key: Literal[value] for key, value in constants.items()}
+        try:
+            rows = leniently(_struct_decoder(tuple(shape.items())), block)
+        except (*JSON_FAULTS, ValueError):
+            return None
         if len(rows) != count:
             return None
-        cells, width = list(chain.from_iterable(map(astuple, rows))), len(self._shape)
-        columns: Columns = {key: cells[n::width] for n, key in enumerate(self._shape)}
-        nested = [key for key, kind in self._shape.items() if kind is not _SCALAR]
+        cells: list[Any] = reduce(iadd, map(astuple, rows), [])
+        columns: Columns = {key: cells[n :: len(shape)] for n, key in enumerate(shape)}
+        nested = [key for key, kind in self._shape.items() if kind in (Any, msgspec.Raw)]
         return Chunk(count, columns, lines, nested)
 
     def _learn(self, chunk: Chunk) -> None:
@@ -60,10 +72,27 @@ class RowDecoder:
             kinds = set(map(type, column))
             if dict in kinds:
                 self._shape[key] = Any
-            elif list in kinds or any(type(v) is str and len(v) > _LONG_TEXT for v in column[:50]):
+            elif list in kinds or (str in kinds and any(map(_is_long_text, column[:_FEW_ROWS]))):
                 self._shape[key] = msgspec.Raw
             else:
                 self._shape.setdefault(key, _SCALAR)
+
+
+def _is_long_text(value: object) -> bool:
+    return type(value) is str and len(value) > _LONG_TEXT
+
+
+def _constants(block: bytes) -> dict[str, str]:
+    """The names of a run that a block starts and ends with. Expected text is not copied."""
+    with suppress(*JSON_FAULTS, ValueError):
+        ends = block[: block.find(b"\n") + 1] + block[block.rfind(b"\n", 0, -1) :]
+        first, last = _decode_objects(ends)
+        return {
+            key: value
+            for key, value in first.items()
+            if type(value) is str and value == last.get(key) and role_of(key).role in RUN_ROLES
+        }
+    return {}
 
 
 @lru_cache(maxsize=32)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from calibreport.read.runs.logs import COPY, PARTIAL, REPLACED
-from calibreport.read.sources.inputs import zipfile
+from calibreport.read.sources.packing import zipfile
 
 RUN = "mockllm/model | quiz"
 
