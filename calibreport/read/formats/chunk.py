@@ -1,7 +1,7 @@
 """Some consecutive rows of a file, as columns: what every format hands to the rules."""
 
 from collections import Counter, deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -13,14 +13,15 @@ from calibreport.read.formats.cells import reach, structure_of
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json.values import decode_raw, is_object
 from calibreport.read.mapping.patterns import PLACEHOLDER
-from calibreport.read.mapping.roles import matches, role_of
+from calibreport.read.mapping.roles import NAMES, matches, role_of
 from calibreport.read.sources import limits
 from calibreport.text import clean
 
 Column = Sequence[Any]
 Columns = dict[str, Column]
 
-_FEW_KEYS, _MOST_KEYS = 30, 2000
+_FEW_KEYS, _MANY_KEYS, _MOST_KEYS = 30, 500, 2000
+_ROLE_NAMES = frozenset(chain.from_iterable(NAMES.values()))
 _MOST_CELLS = 1_000_000
 _EMPTY: dict[str, Any] = {}
 
@@ -30,6 +31,35 @@ class Broken(NamedTuple):
 
     line: int
     cause: str
+
+
+class Deferred(Sequence[Any]):
+    """A column in a library's own form, whose cells become Python's only if they are asked for."""
+
+    def __init__(self, size: int, convert: Callable[[Sequence[int] | None], list[Any]]) -> None:
+        self._size = size
+        self.convert = convert
+        """It gives the cells in some rows, or in all."""
+
+    @cached_property
+    def cells(self) -> list[Any]:
+        return self.convert(None)
+
+    def __len__(self) -> int:
+        return self._size
+
+    def __getitem__(self, index: Any) -> Any:
+        return self.cells[index]
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.cells)
+
+
+def picked(column: Column, rows: Sequence[int] | None) -> Column:
+    """A column's cells in some rows or all. Those that are msgspec.Raw stay so."""
+    if isinstance(column, Deferred):
+        return column.cells if rows is None else column.convert(rows)
+    return column if rows is None else [column[row] for row in rows]
 
 
 @dataclass
@@ -68,7 +98,7 @@ class Chunk:
     def values(self, name: str | None, rows: Sequence[int] | None = None) -> Column:
         """A field's values in some rows or all, with None where a row lacks it."""
         column = self.fields[name] if name in self.fields else self._reached(name or "")
-        return _decoded(column if rows is None else [column[row] for row in rows])
+        return _decoded(picked(column, rows))
 
     def whole(self, name: str) -> Column:
         """Like `values`, but with the objects that have been spread out."""
@@ -106,10 +136,11 @@ def columns_of(
 ) -> Columns:
     """Rows as columns. Where keys are too many to be fields, only those with a role are kept."""
     keys = list(dict.fromkeys(chain.from_iterable(rows)))
-    if is_nested and len(keys) > _FEW_KEYS:
+    if len(keys) > (_FEW_KEYS if is_nested else _MANY_KEYS):
         # An object keyed by data, such as the documents retrieved, has few keys that recur.
         uses, holders = Counter(chain.from_iterable(rows)), sum(map(bool, rows))
-        keys = [key for key in keys if uses[key] > max(holders / 5, 1) or holders == 1]
+        fewest = max(holders / (5 if is_nested else 100), 1) if holders > 1 else 0
+        keys = [k for k in keys if uses[k] > fewest or (not is_nested and k in _ROLE_NAMES)]
     room = max(min(_MOST_CELLS // max(len(rows), 1), _MOST_KEYS) - taken, 0)
     keys = keys[:room] + [key for key in keys[room:] if role_of(str(key)).role][:_FEW_KEYS]
     return {key: [row.get(key) for row in rows] for key in keys}

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from msgspec import Raw
 
-from calibreport.read.formats.chunk import Chunk, Column
+from calibreport.read.formats.chunk import Chunk, Column, picked
 from calibreport.read.formats.json.values import decode_raw
 from calibreport.read.values.columns import Array
 
-_ROWS_OF_A_CHUNK = 256
-_SPREAD = np.sort(np.arange(_ROWS_OF_A_CHUNK) * 0.6180339887 % 1)
+_ROWS_OF_A_CHUNK, _CELLS_OF_A_CHUNK = 256, 100_000
+_GOLDEN = 0.6180339887
 _MOST_FIELDS = 400
 _LONG_BYTES, _LONG_VALUES = 1000, 5
 
@@ -55,11 +55,12 @@ class Sample:
 def piece_of(chunk: Chunk, first_row: int) -> Piece:
     """Rows from all over the chunk, picked so as not to fall in with any that take turns."""
     rows = np.arange(chunk.size)
-    if chunk.size > _ROWS_OF_A_CHUNK:
-        rows = (_SPREAD * chunk.size).astype(np.intp)
+    most = max(min(_ROWS_OF_A_CHUNK, _CELLS_OF_A_CHUNK // max(len(chunk.fields), 1)), 1)
+    if chunk.size > most:
+        rows = np.sort((np.arange(most) * _GOLDEN % 1 * chunk.size).astype(np.intp))
         rows = rows[np.diff(rows, prepend=-1) > 0]
     places = rows.tolist()
-    columns = {name: _detached([cells[n] for n in places]) for name, cells in chunk.fields.items()}
+    columns = {name: _detached(picked(cells, places)) for name, cells in chunk.fields.items()}
     return Piece(rows + first_row, columns)
 
 

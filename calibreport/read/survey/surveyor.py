@@ -13,6 +13,7 @@ from calibreport.read.mapping.patterns import class_columns, fields_for, fields_
 from calibreport.read.mapping.roles import EXACT, PAIRED, is_judges, is_judges_among, role_of
 from calibreport.read.sources import limits
 from calibreport.read.sources.inputs import TooBrokenError
+from calibreport.read.survey.growing import GrowingArray
 from calibreport.read.survey.sample import Piece, Sample, piece_of
 from calibreport.read.survey.survey import TOO_MANY, TYPES, Kind, Survey
 from calibreport.read.survey.wanted import wanted_columns
@@ -49,8 +50,7 @@ class Surveyor:
         self._sections: dict[str, None] = {}
         self._names = {"": 0, TOO_MANY: 1}
         self._names_of_field: Counter[str] = Counter()
-        # A bytearray grows in place, where joining arrays would need twice the memory.
-        self._numbers: dict[tuple[Kind, str], bytearray] = defaultdict(bytearray)
+        self._numbers: dict[tuple[Kind, str], GrowingArray] = {}
         self._objects: dict[tuple[Kind, str], list[Array]] = defaultdict(list)
         self._id_blocks: dict[str, list[bytes]] = defaultdict(list)
         self._has_own_confidence = False
@@ -95,8 +95,11 @@ class Surveyor:
 
     def survey(self) -> Survey:
         arrays = {key: np.concatenate(parts) for key, parts in self._objects.items()}
-        for kind, field in self._numbers:
-            arrays[kind, field] = np.frombuffer(self._padded(kind, field), TYPES[kind])
+        for (kind, field), array in self._numbers.items():
+            # Where new fields never stopped coming, those that soon went were data too.
+            is_fleeting = self._late > _MOST_LATE_FIELDS and 2 * array.rows_set < self._size
+            if not is_fleeting or self._is_surely_a_field(field):
+                arrays[kind, field] = array.finished(self._size)
         return Survey(
             format=self._format,
             size=self._size,
@@ -146,11 +149,17 @@ class Surveyor:
     def _has_room_for(self, field: str) -> bool:
         """An object keyed by data can bring new candidates in every chunk, each a whole column."""
         if field not in self._in_use:
-            self._late += self._chunks > 1 and role_of(field).tier != EXACT
-            if self._late > _MOST_LATE_FIELDS and role_of(field).tier != EXACT:
-                return False
+            if self._chunks > 1 and not self._is_surely_a_field(field):
+                self._late += 1
+                if self._late > _MOST_LATE_FIELDS:
+                    return False
             self._in_use.add(field)
         return True
+
+    def _is_surely_a_field(self, field: str) -> bool:
+        clue = role_of(field)
+        is_exact = clue.role and clue.tier == EXACT and field.count(".") < 2
+        return bool(is_exact or fields_named(self._named, (field,)))
 
     def _add_probabilities(self, field: str, cells: Column) -> None:
         if as_numbers(cells) is None:
@@ -203,13 +212,9 @@ class Surveyor:
         if kind not in TYPES:
             self._objects[kind, field].append(array)
         elif filled(array).any():
-            self._padded(kind, field).extend(array.view(np.uint8).data)
-
-    def _padded(self, kind: Kind, field: str) -> bytearray:
-        """A field's bytes so far, with no value for the rows that lacked it."""
-        data = self._numbers[kind, field]
-        data += bytes(self._size * TYPES[kind].itemsize - len(data))
-        return data
+            if (kind, field) not in self._numbers:
+                self._numbers[kind, field] = GrowingArray(TYPES[kind])
+            self._numbers[kind, field].put(self._size, array)
 
     def _name_code(self, field: str, name: str) -> int:
         name = TOO_MANY if self._names_of_field[field] > limits.RUNS else name
