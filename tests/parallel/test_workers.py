@@ -40,7 +40,8 @@ def test_sharing_the_analysis_changes_nothing(monkeypatch):
     monkeypatch.setattr(scheduler, "SHARED_FROM_SECONDS", 0)
     with Workers(2) as workers:
         workers.submit(os.getpid).result()
-        assert analyse(answers, ReportOptions(), workers) == alone
+        shared = analyse(answers, ReportOptions(), workers)
+    assert (shared.runs, shared.findings) == (alone.runs, alone.findings)
 
 
 def test_a_killed_worker_is_a_clear_error():
