@@ -3,12 +3,10 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain
 
 from calibreport.answers import Wants
 from calibreport.errors import InputError
-from calibreport.read.checks.pooling import pooling_doubts
-from calibreport.read.checks.results import result_doubts
+from calibreport.read.checks.doubts import check_reading
 from calibreport.read.checks.sections import combined, section_doubt
 from calibreport.read.faults import SEVERAL, Fault, RowFault, broken_rows, refusal
 from calibreport.read.formats.hints import Hints
@@ -16,10 +14,9 @@ from calibreport.read.formats.json import jsonl
 from calibreport.read.formats.registry import format_of
 from calibreport.read.formats.tables import delimited
 from calibreport.read.mapping.file_mapping import FileMapping
-from calibreport.read.mapping.inference.choosing import Chooser
 from calibreport.read.mapping.inference.infer import NO_GRADE, infer
-from calibreport.read.mapping.inference.suggestions import suggestions
-from calibreport.read.runs.parts import Application, Part, Unread
+from calibreport.read.mapping.offers.suggestions import suggestions
+from calibreport.read.runs.parts import Part, Unread, apply_mapping
 from calibreport.read.sources import limits
 from calibreport.read.sources.inputs import (
     EMPTY,
@@ -115,16 +112,11 @@ class FileReader:
 
     def _understand(self, file: Input, survey: Survey, faults: list[Fault]) -> FileResult:
         mapping = self._mapping(file, survey)
-        applied = Application(file, survey, mapping, self.wants)
+        applied = apply_mapping(file, survey, mapping, self.wants)
         faults = faults + [self._located(file, survey, f) for f in applied.faults if len(f.rows)]
         if faults:
             return FileResult(survey.format, survey.fields, survey.hints, faults=faults)
-        chooser = Chooser(survey, file.options)
-        for doubt in chain(
-            result_doubts(chooser, mapping, applied.parts),
-            pooling_doubts(file, chooser, mapping, self.wants.by),
-        ):
-            raise doubt
+        check_reading(file, survey, mapping, applied.parts, self.wants.by)
         is_joined = any(name in survey.borrowed for s in mapping.signals for name in s.correct)
         id_fields = mapping.fields.get("id", ())
         return FileResult(

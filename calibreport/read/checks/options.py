@@ -1,19 +1,22 @@
 """Doubts that only the whole input can raise or settle."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from typing import Any
 
 from calibreport.read.faults import Fault
 from calibreport.read.files import FileResult
+from calibreport.read.mapping import words
 from calibreport.read.mapping.inference.infer import NO_GRADE
-from calibreport.read.mapping.inference.suggestions import suggestions
+from calibreport.read.mapping.offers.suggestions import suggestions
+from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.mapping.patterns import fields_named
 from calibreport.read.mapping.roles import NAMES, id_like, role_of
 from calibreport.read.remedies import Remedy
 from calibreport.read.sources.inputs import Input
 from calibreport.text import did_you_mean, quoted
 
-_MOST_PARTNERS = 3
+_MOST_PARTNERS = _MOST_OFFERS_EACH = 3
 
 
 def unknown_fields(files: Sequence[Input], results: Sequence[FileResult]) -> Iterator[Fault]:
@@ -32,27 +35,52 @@ def unknown_fields(files: Sequence[Input], results: Sequence[FileResult]) -> Ite
 
 def with_join_remedies(files: Sequence[Input], results: Sequence[FileResult]) -> list[FileResult]:
     """To a file with no grade, offer the labels in another that has ids and gave no answers."""
-    partners = [
-        (file, result)
-        for file, result in zip(files, results, strict=True)
-        if result.passed_over
-        and (id_like(tuple(result.fields)) or any(role_of(n).role == "id" for n in result.fields))
-    ][:_MOST_PARTNERS]
+    if not any(map(_lacks_grade, results)):
+        return list(results)
+    partners = [pair for pair in zip(files, results, strict=True) if _may_hold_labels(pair[1])]
+    partners.sort(key=lambda pair: not any(words.says(n, words.EXPECTED) for n in pair[1].fields))
 
-    def offered(result: FileResult, fault: Fault) -> Fault:
-        if NO_GRADE not in fault.places[0] or fault.remedies:
-            return fault
-        remedies = [
-            Remedy(
-                f"{file.name} has the labels, and {meaning}", {"join": str(file.path), **options}
-            )
-            for file, partner in partners
-            for meaning, options in suggestions(
-                {**partner.sample.columns, **result.sample.columns}
-            )[:3]
+    def offered(result: FileResult) -> FileResult:
+        *others, fault = result.faults
+        joins = [
+            remedy
+            for file, partner in partners[:_MOST_PARTNERS]
+            for remedy in _joins(result, file, partner)
         ]
-        return fault._replace(remedies=remedies)
+        has_own_key = any(words.says(name, words.EXPECTED) for name in result.fields)
+        remedies = [*fault.remedies, *joins] if has_own_key else [*joins, *fault.remedies]
+        return replace(result, faults=[*others, fault._replace(remedies=remedies)])
 
+    return [offered(each) if _lacks_grade(each) and _has_ids(each) else each for each in results]
+
+
+def _lacks_grade(result: FileResult) -> bool:
+    return bool(result.faults) and NO_GRADE in "".join(result.faults[-1].places[:1])
+
+
+def _has_ids(result: FileResult) -> bool:
+    fields = tuple(result.fields)
+    return bool(id_like(fields)) or any(role_of(name).role == "id" for name in fields)
+
+
+def _may_hold_labels(result: FileResult) -> bool:
+    has_confidence = any(words.says(name, words.BELIEF) for name in result.fields)
+    return bool(result.passed_over or (result.faults and not has_confidence)) and _has_ids(result)
+
+
+def _joins(result: FileResult, file: Input, partner: FileResult) -> list[Remedy]:
+    """The readings that need one of the partner's fields."""
+    own = result.sample.columns
+    # One more cell keeps the two files' rows from being compared as if they lined up.
+    theirs = {
+        name: [*cells, None] for name, cells in partner.sample.columns.items() if name not in own
+    }
     return [
-        replace(r, faults=[offered(r, f) for f in r.faults]) if r.faults else r for r in results
-    ]
+        Remedy(f"{file.name} has the labels, and {meaning}", {"join": str(file.path), **options})
+        for meaning, options in suggestions({**theirs, **own})
+        if not theirs.keys().isdisjoint(_fields_in(options))
+    ][:_MOST_OFFERS_EACH]
+
+
+def _fields_in(options: Mapping[str, Any]) -> list[str]:
+    return ReadOptions.from_keywords(**options).named_fields

@@ -6,29 +6,34 @@ from typing import NamedTuple
 import numpy as np
 
 from calibreport.answers import RunName
-from calibreport.read.checks.pooling import role_named_by
-from calibreport.read.faults import Fault, look_up
+from calibreport.read.checks.pooling import Row, as_row, role_named_by, run_remedies, telling_apart
+from calibreport.read.faults import SEVERAL, Fault, look_up
 from calibreport.read.mapping import words
+from calibreport.read.mapping.file_mapping import FileMapping
 from calibreport.read.mapping.inference.run_names import without_part_number
-from calibreport.read.mapping.roles import RUN_ROLES, role_of
+from calibreport.read.mapping.offers.profiles import Profile
+from calibreport.read.mapping.roles import RUN_ROLES, id_like, question_texts
 from calibreport.read.mapping.words import says
 from calibreport.read.remedies import Remedy
 from calibreport.read.sources.inputs import Input
-from calibreport.text import as_text, listed, quoted
+from calibreport.text import listed, quoted
 
 _POOLED = Remedy("every row counts, as an attempt", {"duplicates": "attempts"})
 _GRADE_WORDS = ("ungraded", "right", "wrong", "declined", "ungraded")
-_OF_AN_ANSWER = (
-    words.PREDICTED | words.BELIEF | words.MEASURE - words.SETTING | {"answer", "timestamp"}
-)
+_LAST = Remedy("the later row replaces the earlier", {"duplicates": "last"})
+_MOST_FIELDS = 2
 
 
 class Answer(NamedTuple):
     file: Input
-    id_field: str | None
+    mapping: FileMapping
     row: int
     grade: int
     confidence: float
+
+    @property
+    def id_field(self) -> str:
+        return self.mapping.by_role().get("id", [""])[0]
 
     def __str__(self) -> str:
         stated = (
@@ -52,9 +57,10 @@ def pooling_fault(name: RunName, files: Sequence[Input]) -> Fault:
 def conflict_fault(pairs: Sequence[tuple[Answer, Answer]], count: int) -> Fault:
     """`pairs` are the first of `count` rows, each with an earlier one that it disagrees with."""
     answers = [answer for pair in pairs for answer in pair]
+    files = {each.file.name: each.file for each in answers}
     found = {
-        file.name: look_up(file, np.array([each.row for each in answers if each.file is file]))
-        for file in {each.file.name: each.file for each in answers}.values()
+        name: look_up(file, np.array([each.row for each in answers if each.file is file]))
+        for name, file in files.items()
     }
 
     def cells(answer: Answer) -> dict[str, object]:
@@ -65,36 +71,32 @@ def conflict_fault(pairs: Sequence[tuple[Answer, Answer]], count: int) -> Fault:
         return answer.file.place(found[answer.file.name][answer.row][0])
 
     places = [
-        f"{place(now)}: question {quoted(cells(now).get(now.id_field or ''))} is {now}, "
+        f"{place(now)}: question {quoted(cells(now).get(now.id_field))} is {now}, "
         f"but {before} in {place(before)}."
         for before, now in pairs
     ]
-    (before, now), last = (
-        pairs[0],
-        Remedy("the later row replaces the earlier", {"duplicates": "last"}),
-    )
-    differing = [_differing(cells(one), cells(other)) for one, other in pairs[:5]]
-    fields = sorted(
-        set.intersection(*differing), key=lambda name: (role_named_by(name) is None, name)
-    )
-    remedies = [
-        Remedy(f"each {field} is another {role}", {"field": {role: field}})
-        for field in fields[:3]
-        for role in list(filter(None, [role_named_by(field)])) or ["variant", "benchmark"]
-    ]
+    rows = [[as_row(cells(each)) for each in pair] for pair in pairs[:SEVERAL]]
+    before, now = pairs[0]
     layouts = [] if before.file is now.file else _layouts([before.file, now.file])
-    return Fault(places, "", count - len(places), [*remedies, *layouts, last, _POOLED])
+    remedies = [*_fields_that_differ(rows, now), *layouts, _LAST, _POOLED]
+    return Fault(places, "", count - len(places), remedies)
 
 
-def _differing(one: dict[str, object], other: dict[str, object]) -> set[str]:
-    """The fields, with no role and with short values, in which two rows differ."""
-    return {
-        name
-        for name, value in one.items()
-        if 0 < len(as_text(value)) < 60
-        and as_text(other.get(name)) not in ("", as_text(value))
-        and not (role_of(name).role or says(name, _OF_AN_ANSWER | words.ID))
-    }
+def _fields_that_differ(pairs: Sequence[Sequence[Row]], answer: Answer) -> Iterator[Remedy]:
+    """Such a field may name another run, or show that the id is not the question's."""
+    names = tuple(pairs[0][0])
+    differing = set.intersection(*(set(telling_apart(*pair)) for pair in pairs))
+    of_questions = [*question_texts(names)[:1], *id_like(names)]
+    fields = sorted(differing - set(of_questions))
+    named = [name for name in fields if role_named_by(name) or says(name, words.REPEAT)]
+    worded = [name for name in fields if not Profile(name, [pairs[0][0][name]]).is_fractional]
+    fields = list(dict.fromkeys([*named, *worded])) or fields
+    for field in fields[:_MOST_FIELDS]:
+        yield from run_remedies(field, answer.mapping)
+    for field in of_questions:
+        if field != answer.id_field and all(a.get(field) != b.get(field) for a, b in pairs):
+            options = {"field": {"id": field}, **_POOLED.options}
+            yield Remedy(f"{field} tells the questions apart", options)
 
 
 def _layouts(files: Sequence[Input]) -> Iterator[Remedy]:

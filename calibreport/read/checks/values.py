@@ -1,22 +1,28 @@
 """Faults in single values: grades and confidences that cannot be read, and unclear scales."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
 import numpy as np
 
 from calibreport.read.faults import RowFault
-from calibreport.read.mapping.inference.guesses import numbers_for, one_right
-from calibreport.read.mapping.inference.profiles import profiles_of
-from calibreport.read.mapping.options import ReadOptions
+from calibreport.read.mapping.offers.confidences import (
+    MOST_SURENESS_WORDS,
+    missing_code,
+    numbers_for,
+)
+from calibreport.read.mapping.offers.grades import one_right
+from calibreport.read.mapping.offers.profiles import Profile
+from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
 from calibreport.read.remedies import Remedy
 from calibreport.read.survey.survey import Survey
 from calibreport.read.values.columns import Array
-from calibreport.read.values.confidence import Scale
+from calibreport.read.values.confidence import Scale, read_stated
 from calibreport.read.values.grades import Grade, read_grades
 from calibreport.read.values.numbers import Form, Stated
 
-_ROWS_TO_DOUBT_A_RUN = 5
+_ROWS_TO_DOUBT_A_RUN, _NEARLY_ALL = 5, 0.9
+_FEWEST_NEGATIVE = 0.05
+_USUAL_TOPS = (1, 2, 3, 4, 5, 10, 100)
 _SKIP = Remedy("such rows are to be left out", {"skip_invalid": True})
 _PERCENTAGES = Remedy("all are percentages", {"scale": 100})
 _MIXED = Remedy("those up to 1 are fractions, and the rest percentages", {"scale": "mixed"})
@@ -68,29 +74,47 @@ def _meanings(words: Sequence[str], odd: Sequence[str]) -> Iterator[Remedy]:
 
 
 def _pass_marks(survey: Survey, field: str) -> Iterator[Remedy]:
-    for profile in profiles_of({field: survey.sample.columns.get(field, ())})[:1]:
-        top = 1 if profile.numbers is None else max(profile.numbers.max(), 1)
-        yield Remedy("half marks or more are right", {"pass_mark": float(f"{top / 2:g}")})
-        yield Remedy("only full marks are right", {"pass_mark": float(f"{top:g}")})
+    highest = _profile(survey, field).known_numbers.max(initial=1)
+    top = next((top for top in _USUAL_TOPS if highest <= top), float(f"{highest:g}"))
+    yield Remedy("half marks or more are right", {"pass_mark": top / 2})
+    yield Remedy("only full marks are right", {"pass_mark": top})
 
 
 def impossible_fault(
     survey: Survey, stated: Stated, rows: Array, field: str, scale: Scale
 ) -> RowFault:
-    numbers, remedies = stated["number"][stated["form"] == Form.BARE], []
-    words = [word for word in _words(survey, field) if any(map(str.isalpha, word))]
-    if len(numbers) and numbers.max() <= 0 and scale != "log":
-        remedies.append(Remedy("they are log-probabilities", {"scale": "log"}))
-    elif len(rows) > len(numbers) / 5 > 0 > numbers.min():
-        remedies.append(Remedy("they are logits", {"scale": "logit"}))
-    if 0 < len(words) <= 12:
-        remedies.append(Remedy("the words mean these numbers", {"rename": numbers_for(words)}))
-    if 2 * len(rows) <= survey.size:
-        remedies.append(_SKIP)
+    remedies = list(_readings(survey, stated, rows, field, scale))
     what = f"confidence from 0 to {scale if isinstance(scale, float) else 100:g}"
     cause = f"which is not a {'log-probability' if scale == 'log' else what}"
     fix = "Correct it, or name another field with --field confidence=NAME."
     return RowFault(rows, field, cause, fix, remedies)
+
+
+def _readings(
+    survey: Survey, stated: Stated, rows: Array, field: str, scale: Scale
+) -> Iterator[Remedy]:
+    """What the values in some rows may be, which are no confidence as they stand."""
+    numbers = stated["number"][stated["form"] == Form.BARE]
+    words = [word for word in _words(survey, field) if _is_word(word)]
+    are_few = 2 * len(rows) <= survey.size
+    if len(numbers) and numbers.max() <= 0 and scale != "log":
+        yield Remedy("they are log-probabilities", {"scale": "log"})
+    elif code := missing_code(numbers):
+        yield Remedy(f"{code} means that there is none", {"rename": {code: "none"}})
+    elif len(numbers) and numbers.min() < 0 and len(rows) > _FEWEST_NEGATIVE * len(numbers):
+        yield Remedy("they are logits", {"scale": "logit"})
+    if 0 < len(words) <= MOST_SURENESS_WORDS:
+        if len(numbers):
+            yield Remedy(
+                "a word means that there is none", {"rename": dict.fromkeys(words, "none")}
+            )
+        yield Remedy("the words mean these numbers", {"rename": numbers_for(words)})
+    if are_few:
+        yield _SKIP
+
+
+def _is_word(text: str) -> bool:
+    return read_stated([text], NO_OPTIONS)["form"][0] == Form.UNREADABLE and text[0].isalpha()
 
 
 def decide_scale(stated: Stated, field: str, invalid: Array) -> float | RowFault:
@@ -110,10 +134,16 @@ def decide_scale(stated: Stated, field: str, invalid: Array) -> float | RowFault
     return 100.0
 
 
+def is_small(stated: Stated) -> Array:
+    """The bare numbers that could be out of 1 or of 10."""
+    small: Array = (stated["form"] == Form.BARE) & (stated["number"] <= 10)
+    return small
+
+
 def seems_on_another_scale(stated: Stated) -> bool:
     """Among percentages, one run may still have answered out of 1 or 10."""
     numbers = stated["number"][(stated["form"] == Form.BARE) & (stated["number"] > 0)]
-    return len(numbers) >= _ROWS_TO_DOUBT_A_RUN and bool((numbers <= 10).mean() >= 0.9)
+    return len(numbers) >= _ROWS_TO_DOUBT_A_RUN and bool((numbers <= 10).mean() >= _NEARLY_ALL)
 
 
 def other_scale_fault(rows: Sequence[int], field: str) -> RowFault:
@@ -129,6 +159,10 @@ def other_scale_fault(rows: Sequence[int], field: str) -> RowFault:
     )
 
 
-def _words(survey: Survey, field: str) -> list[Any]:
-    profiles = profiles_of({field: survey.sample.columns.get(field, ())})
-    return profiles[0].words if profiles and not profiles[0].lists else []
+def _profile(survey: Survey, field: str) -> Profile:
+    return Profile(field, survey.sample.columns.get(field) or [None])
+
+
+def _words(survey: Survey, field: str) -> list[str]:
+    profile = _profile(survey, field)
+    return [] if profile.structures else profile.words

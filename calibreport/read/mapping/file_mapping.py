@@ -29,6 +29,15 @@ class Signal:
     names: Mapping[str, str] = field(default_factory=dict)
     """The model, benchmark, variant or attempt that its fields' names give."""
 
+    @property
+    def grade_field(self) -> str:
+        return (self.correct or self.match or self.label)[0]
+
+    @property
+    def confidence_field(self) -> str:
+        """Empty where the replies give the confidence."""
+        return (*self.confidence, *self.probabilities, "")[0]
+
     def by_role(self) -> dict[str, str]:
         roles = {"correct": self.correct or (" = ".join(self.match),), "label": self.label}
         roles |= {"confidence": self.confidence, "probabilities": self.probabilities}
@@ -49,6 +58,10 @@ class FileMapping:
     """Whether rows of one question all count, rather than being a resumed run's duplicates."""
     notes: tuple[str, ...] = field(default=(), compare=False)
     """Sentences on the choices that were made. They are published."""
+
+    def fields_in_use(self) -> set[str]:
+        compared = {name for signal in self.signals for name in signal.match}
+        return compared.union(*self.by_role().values())
 
     def by_role(self) -> dict[str, list[str]]:
         """The fields that serve each role."""

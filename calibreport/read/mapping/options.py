@@ -35,13 +35,15 @@ def _several(given: Any) -> Sequence[Any]:
     return given if isinstance(given, list | tuple) else [given]
 
 
-def _pairs(given: Any) -> Iterator[tuple[str, Any]]:
+def _pairs(
+    given: Any, split: Callable[[str, str], Sequence[str]] = str.partition
+) -> Iterator[tuple[str, Any]]:
     """The items of a mapping, or of strings such as "correct=hit"."""
     if isinstance(given, Mapping):
         yield from ((as_text(key), value) for key, value in given.items())
         return
     for item in _several(given):
-        key, equals, value = str(item).partition("=")
+        key, equals, value = split(str(item), "=")
         if not equals:
             raise ValueError(f"{quoted(item)} needs an equals sign between its two parts.")
         yield key, value
@@ -97,7 +99,8 @@ def _conditions(given: object) -> dict[str, tuple[str, ...]]:
 
 
 def _renamings(given: object) -> dict[str, str]:
-    return {as_word(_name(old)): as_name(new) for old, new in _pairs(given)}
+    """The old name may hold an equals sign, as the variant temperature=0 does."""
+    return {as_word(_name(old)): as_name(new) for old, new in _pairs(given, str.rpartition)}
 
 
 def _encoding(given: object) -> str:

@@ -1,11 +1,13 @@
 """The fields that a name in an option stands for. It may be a pattern, such as ok_{model}."""
 
 import re
-from collections.abc import Iterable
-from functools import lru_cache, reduce
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from itertools import combinations_with_replacement
 from typing import NamedTuple
 
-from calibreport.read.mapping.roles import Roles, candidates, matches
+from calibreport.read.mapping.roles import MOST_WORDS, NESTING_DOT, Roles, candidates, matches
+from calibreport.read.mapping.words import WORD
 
 NO_FIELD = "none"
 """As in --field id=none: no field serves the role."""
@@ -37,9 +39,24 @@ def class_columns(wanted: str, fields: Iterable[str]) -> list[tuple[Binding, dic
     groups: dict[str, tuple[Binding, dict[str, str]]] = {}
     for field, names in bindings(wanted, fields):
         others = {part: text for part, text in names.items() if part != "class"}
-        name = reduce(lambda name, part: name.replace(f"{{{part}}}", others[part]), others, wanted)
+        name = wanted
+        for part, text in others.items():
+            name = name.replace(f"{{{part}}}", text)
         groups.setdefault(name, (Binding(name, others), {}))[1][names["class"]] = field
     return list(groups.values())
+
+
+def splits(field: str) -> Iterator[tuple[str, str, str]]:
+    """Each stretch of words that a placeholder could stand for, with what is before and after.
+
+    >>> list(splits("p_a"))
+    [('', 'p', '_a'), ('', 'p_a', ''), ('p_', 'a', '')]
+    """
+    found = list(WORD.finditer(field))
+    for first, last in combinations_with_replacement(found if len(found) <= MOST_WORDS else [], 2):
+        start, end = first.start(), last.end()
+        if not NESTING_DOT.search(field[start:end]):
+            yield field[:start], field[start:end], field[end:]
 
 
 def fields_named(names: Iterable[str], fields: tuple[str, ...]) -> list[str]:

@@ -44,14 +44,14 @@ EXACT, EXTRA, PAIRED = range(3)
 """How far a name goes: it is a role's own; it has more words; it counts only beside its twin."""
 
 _JUDGE = re.compile(r"judg|grader|grading|scorer|evaluator", re.IGNORECASE)
-_DOT = re.compile(r"(?<!\d)\.|\.(?!\d)")  # The one in gpt-4.1 nests nothing.
+NESTING_DOT = re.compile(r"(?<!\d)\.|\.(?!\d)")  # The one in gpt-4.1 nests nothing.
 _UNIT = re.compile(r"(?<=.)\(.*\)")
 _REPLY_PARTS = ("text", "content", "message", "choices")
-_MOST_WORDS = 16
+MOST_WORDS = 16
 
 
 class Clue(NamedTuple):
-    """What a field's name says of it. Among fields for one role, the lowest clue wins."""
+    """What a field's name says of it. Among fields for one role, the lowest precedence wins."""
 
     role: str | None = None
     tier: int = EXACT
@@ -60,6 +60,10 @@ class Clue(NamedTuple):
     """The rest of the name, such as a model's."""
     known: str = ""
     """The name in NAMES that it ends with, if any."""
+
+    @property
+    def precedence(self) -> tuple[int, tuple[int, int]]:
+        return self.tier, self.rank
 
     @property
     def tag(self) -> tuple[str, ...]:
@@ -112,10 +116,12 @@ def role_of(name: str) -> Clue:
         return Clue("id", rank=(0, len(_PLACES)))
     if name.startswith(f"{KEPT}."):
         return Clue()
-    *parents, last = [name] if plain(name) in _PLACES else _DOT.split(name)  # R writes is.correct.
+    *parents, last = (
+        [name] if plain(name) in _PLACES else NESTING_DOT.split(name)
+    )  # R writes is.correct.
     if plain(last) == "value" and parents:
         last = parents.pop()
-    subjects = [part for part in parents if plain(part) not in words.NEUTRAL_PLACES]
+    subjects = [part for part in parents if not _is_neutral(part)]
     role, place = _PLACES.get(plain(last), (None, 0))
     if role in ("correct", "confidence"):
         clue = Clue(role, EXACT, (place, len(parents)), ".".join(subjects), NAMES[role][place])
@@ -127,6 +133,17 @@ def role_of(name: str) -> Clue:
     return Clue() if role else _with_extra_words(".".join([*subjects, last]), subjects)
 
 
+def _is_neutral(place: str) -> bool:
+    return plain(place) in words.NEUTRAL_PLACES or words.NEUTRAL_PLACES.issuperset(
+        words_of(place) or [""]
+    )
+
+
+def is_altered(name: str) -> bool:
+    """Whether a word in it changes what a role's word beside it means."""
+    return says(name, words.ALTERING)
+
+
 def _tier(clue: Clue, subjects: Sequence[str]) -> int:
     if all(map(is_judges, subjects)):
         return EXACT
@@ -135,7 +152,7 @@ def _tier(clue: Clue, subjects: Sequence[str]) -> int:
 
 
 def _is_altered(extra: str, subjects: Sequence[str]) -> bool:
-    return says(extra, words.ALTERING) or not words.QUESTION_PLACES.isdisjoint(map(plain, subjects))
+    return is_altered(extra) or not words.QUESTION_PLACES.isdisjoint(map(plain, subjects))
 
 
 def _is_about_the_row(role: str, last: str, parents: list[str], subjects: list[str]) -> bool:
@@ -152,7 +169,7 @@ def _with_extra_words(name: str, subjects: Sequence[str]) -> Clue:
     name = re.sub(r"(?i)exact[ _-]?match", "acc", name)
     found = list(words.WORD.finditer(name))
     said = [word[0].casefold() for word in found]
-    if len(said) > _MOST_WORDS or words.PROSE.intersection(said[-1:]):
+    if len(said) > MOST_WORDS or words.PROSE.intersection(said[-1:]):
         return Clue()
     if words.CONFIDENCE.intersection(said) and words.GRADE.intersection(said):
         return Clue()  # Such as the confidence in the correct option.
@@ -183,7 +200,7 @@ def candidates(names: tuple[str, ...]) -> dict[str, list[str]]:
     clues = {name: role_of(name) for name in names if role_of(name).role}
     tags = {(clue.role, clue.tag) for clue in clues.values()}
     found: dict[str, list[str]] = {role: [] for role in (*NAMES, *NAMED_ONLY)}
-    for name, clue in sorted(clues.items(), key=lambda item: item[1][1:3]):
+    for name, clue in sorted(clues.items(), key=lambda item: item[1].precedence):
         has_twin = clue.tag and {("correct", clue.tag), ("confidence", clue.tag)} <= tags
         if clue.role and (clue.tier < PAIRED or has_twin):
             found[clue.role].append(name)

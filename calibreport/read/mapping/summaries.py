@@ -4,55 +4,66 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from calibreport.read.mapping import words
-from calibreport.read.mapping.roles import OBJECT_KEY, id_like, path_of, question_texts, role_of
+from calibreport.read.mapping.offers.profiles import ROWS_TO_TELL, Profile, profiles_of
+from calibreport.read.mapping.roles import (
+    OBJECT_KEY,
+    id_like,
+    is_altered,
+    path_of,
+    question_texts,
+    role_of,
+)
 from calibreport.read.mapping.words import says
-from calibreport.read.values.numbers import to_number
-from calibreport.text import as_text
 
-_OF_MANY_ANSWERS = frozenset({"ece", "mce", "ace", "auroc", "auc", "aurc", "auprc", "smece"})
+_OF_MANY_ANSWERS = {"ece", "mce", "ace", "auroc", "auc", "aurc", "auprc", "smece"}
 _COUNTS = {"n", "count", "counts", "total", "size", "support", "samples"}
-_COUNTED = frozenset({"samples", "questions", "examples", "items", "total", "correct", "bin"})
-_AVERAGES = frozenset({"mean", "avg", "average", "bin", "bucket"})
+_COUNTED = {"samples", "questions", "examples", "items", "total", "correct", "bin"}
+_AVERAGES = {"mean", "avg", "average", "bin", "bucket"}
+_OUTCOMES = words.EXPECTED | words.OUTCOME | words.RESULT | words.FAILURE
 _MOST_ROWS_WITH_NO_COUNT = 100
 
 
 def is_summary(columns: Mapping[str, Sequence[Any]], rows: int) -> bool:
     """Whether each row tells of many answers. `columns` may be a sample of the `rows`."""
-    names = tuple(columns)
-    has_ids = any(role_of(name).role == "id" for name in names if name != OBJECT_KEY)
-    grades = {name: _numbers(columns[name]) for name in names if says(name, words.GRADE)}
-    has_flags = any(set(numbers) == {0, 1} for numbers in grades.values())
-    if has_flags or any(
-        says(name, words.PREDICTED) and not says(name, _AVERAGES) for name in names
+    names, profiles = tuple(columns), profiles_of(columns)
+    grades = [each for each in profiles if each.says(words.GRADE)]
+    rates = [each for each in grades if each.is_numeric and not each.is_flag]
+    if any(each.is_flag and len(each.words) > 1 for each in grades) or _has_answers(
+        profiles, rates
     ):
         return False
+    has_ids = any(role_of(name).role == "id" for name in names if name != OBJECT_KEY)
+    is_short = rows <= _MOST_ROWS_WITH_NO_COUNT
     if any(says(name, _OF_MANY_ANSWERS) for name in names):
-        return not has_ids or rows <= _MOST_ROWS_WITH_NO_COUNT
+        return is_short or not has_ids
     if has_ids or id_like(names) or question_texts(names):
         return False
-    has_count = any(
-        path_of(name)[-1] in _COUNTS
-        or (says(name, frozenset({"n", "num", "count"})) and says(name, _COUNTED))
-        for name in names
-    )
-    rates = [name for name, numbers in grades.items() if not set(numbers) <= {0, 1}]
-    has_mean = any(
-        says(name, _AVERAGES) and says(name, words.BELIEF | words.GRADE) for name in names
-    )
-    is_accuracy = any(says(name, frozenset({"acc", "accuracy"})) for name in rates)
-    return (has_count and bool(rates or has_mean)) or (
-        is_accuracy and rows <= _MOST_ROWS_WITH_NO_COUNT
+    has_mean = any(says(n, _AVERAGES) and says(n, words.BELIEF | words.GRADE) for n in names)
+    if any(map(_is_a_count, names)) and (rates or has_mean):
+        return True
+    has_confidence = any(says(name, words.BELIEF) for name in names)
+    accuracies = rates if has_confidence else grades
+    return is_short and any(each.says({"acc", "accuracy"}) for each in accuracies)
+
+
+def _has_answers(profiles: Sequence[Profile], rates: Sequence[Profile]) -> bool:
+    """A prediction, or a confidence beside an outcome that has two values."""
+    if any(_is_a_prediction(each) for each in profiles):
+        return True
+    plain = [each for each in profiles if not is_altered(each.name)]
+    outcomes = [each for each in plain if each.says(_OUTCOMES) and len(each.values) >= ROWS_TO_TELL]
+    return (
+        any(len(each.words) == 2 for each in outcomes)
+        and any(each.says(words.BELIEF) for each in plain)
+        and not any(each in plain for each in rates)
     )
 
 
-def _numbers(values: Sequence[Any]) -> list[float]:
-    """A grade in words counts as both 0 and 1, since no figure is a word."""
-    numbers: list[float] = []
-    for text in {as_text(value) for value in values[:500]} - {""}:
-        try:
-            numbers.append(to_number(text.removesuffix("%")))
-        except ValueError:
-            numbers += [0, 1] * (
-                text.lower() in ("true", "false", "yes", "no", "correct", "incorrect")
-            )
-    return numbers
+def _is_a_prediction(field: Profile) -> bool:
+    return field.says(words.PREDICTED) and not (field.says(_AVERAGES) or field.is_fractional)
+
+
+def _is_a_count(name: str) -> bool:
+    return path_of(name)[-1] in _COUNTS or (
+        says(name, {"n", "num", "count"}) and says(name, _COUNTED)
+    )

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Set
 from functools import lru_cache
 
 # A word ends at punctuation, at a change of case, and where letters meet digits.
@@ -12,9 +13,16 @@ def _set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
-GRADE = _set("correct iscorrect correctness grade verdict acc accuracy")
+GRADE = _set(
+    "correct corrects iscorrect correctness correctnesses grade grades verdict acc accuracy "
+    "accuracies"
+)
 OUTCOME = _set("passed pass success score ok hit em")
 """It may be a grade, or say that something else went well."""
+RESULT = _set("right match matched solved result status judge judgment judgement mark reward")
+"""No grade is assumed from these, but one is suggested."""
+TWO_FACED = _set("correct verdict grade")
+"""As a whole name, it may also be the key or the prediction."""
 CONFIDENCE = _set("confidence confidences conf confs")
 PROBABILITY = _set("probability probabilities prob probs proba p")
 
@@ -23,13 +31,16 @@ FILLER = _set("is was answer score level value pct percent percentage")
 KEY = _set("answer answers ans option choice label letter index idx key class response output")
 """After "correct", these make it the answer key."""
 PROSE = _set("reason reasons reasoning explanation rationale justification comment text prompt")
-ALTERING = _set(
+COST = _set("time latency duration seconds sec ms elapsed cost price tokens length len")
+COUNT = _set("n num count total")
+_ALTERING = _set(
     "not non no never format formatted formatting parse parsed parsing syntax json schema valid "
     "threshold cutoff interval ci lower upper bound target has missing found present imputed "
-    "mean avg average median std var sum total count num n rate ratio running cumulative any all "
+    "mean avg average median std var sum min required rate ratio running cumulative any all "
     "bin bucket rank gap error diff delta ece auroc auc "
     "http api call tool retrieval retrieved ocr asr language human annotator"
 )
+ALTERING = _ALTERING | COST | COUNT
 """A negation, a check on format, a threshold, an interval, a statistic or another subject."""
 
 NEUTRAL_PLACES = _set(
@@ -42,7 +53,7 @@ METADATA = _set("meta metadata info extra")
 QUESTION_PLACES = _set("question problem doc document input inputs options choices vars")
 
 QUESTION = _set("question q problem puzzle task item example instance query prompt doc")
-ID = _set("id uid uuid guid")
+ID = _set("id qid uid uuid guid")
 NUMBERING = _set("idx index number no num")
 OTHER_THAN_QUESTION = _set(
     "run model llm judge grader provider dataset benchmark experiment exp config variant template "
@@ -57,20 +68,35 @@ INPUT = _set(
     "gold truth target expected reference"
 )
 """Where such a field differs, rows with the same wording are different questions."""
-SETTING = _set("method strategy temperature technique setting arm checkpoint template")
+SETTING = _set(
+    "method strategy temperature technique setting arm checkpoint template prompting condition "
+    "approach algorithm classifier forecaster shot shots"
+)
+REPEAT = _set(
+    "seed run rep repeat repetition replicate sample trial iteration rollout attempt round draw try"
+)
+MOMENT = _set("timestamp date created")
 
-EXPECTED = _set(
-    "gold golden truth true gt label labels target expected actual reference ref key solution "
-    "outcome resolution resolved observed y correct"
+TRUTH = _set(
+    "gold golden truth groundtruth true gt target expected actual reference ref solution resolution"
 )
+EXPECTED = TRUTH | _set("label labels key outcome resolved observed y correct human")
+OWN = _set("model llm ai final given parsed generated")
+"""Beside "answer", these make it the model's and not the key."""
+ANSWERING = OWN | _set("answer ans output response choice completion decision verdict judge")
 PREDICTED = _set("pred preds predicted prediction predictions guess chosen extracted selected hat")
+DECISION = PREDICTED | _set("answer label class decision choice verdict")
 FAILURE = _set("error wrong incorrect fail failed failure mistake miss hallucination hallucinated")
+LOGARITHM = _set("log logprob logprobs logp logit logits loglikelihood loglikelihoods")
 BELIEF = (
-    CONFIDENCE | PROBABILITY | _set("certainty belief sure sureness likelihood forecast softmax")
+    CONFIDENCE
+    | PROBABILITY
+    | LOGARITHM - {"log"}
+    | _set("certainty certain confident credence belief sure sureness likelihood forecast softmax")
 )
-MEASURE = _set(
-    "time latency duration seconds sec ms elapsed cost price tokens length len temperature top "
-    "difficulty loss entropy uncertainty perplexity brier threshold f bleu rouge similarity"
+MEASURE = COST | _set(
+    "temperature top difficulty loss entropy uncertainty perplexity brier threshold f bleu rouge "
+    "similarity"
 )
 """Numbers that may lie between 0 and 1 without being a confidence."""
 
@@ -84,5 +110,5 @@ def words_of(name: str) -> tuple[str, ...]:
     return tuple(word.casefold() for word in WORD.findall(unicodedata.normalize("NFKC", name)))
 
 
-def says(name: str, words: frozenset[str]) -> bool:
+def says(name: str, words: Set[str]) -> bool:
     return not words.isdisjoint(words_of(name))

@@ -45,7 +45,7 @@ class Assembly:
     ) -> None:
         self.files, self.faults = files, list[Fault]()
         self._wants, self._most_faults = wants, most_faults
-        self._id_fields = [r.mapping and r.mapping.by_role().get("id", [None])[0] for r in results]
+        self._mappings = {n: each.mapping for n, each in enumerate(results) if each.mapping}
         values = {k: v for result in results for k, v in result.slice_values.items()}
         shown = public_names(values.values())
         self._slice_values = {key: shown.get(value, value) for key, value in values.items()}
@@ -162,7 +162,7 @@ class Assembly:
         file, *cells = (
             table[name][index].item() for name in ("file", "row", "grade", "confidence")
         )
-        return Answer(self.files[file], self._id_fields[file], *cells)
+        return Answer(self.files[file], self._mappings[file], *cells)
 
     def _with_gaps_filled(self, table: Columns) -> Columns:
         """Apply each file's options for rows that lack a grade or a confidence."""

@@ -12,6 +12,7 @@ Columns = Mapping[str, Array]
 the job wants, under names such as "by topic", "text answer" and "kept cost"."""
 
 _SMALLEST_ROUND = 5
+_NEARLY_ALL = 0.8
 
 
 def answer_keys(columns: Columns) -> Array:
@@ -33,8 +34,12 @@ def lacks_question_ids(columns: Columns) -> bool:
     if "attempt" not in columns:
         return False
     _, sizes = np.unique(columns["attempt"], return_counts=True)
-    has_rounds = len(sizes) > 1 and sizes.min() >= max(0.8 * sizes.max(), _SMALLEST_ROUND)
-    return bool(has_rounds) and not has_repeats(columns["question"])
+    return are_whole_rounds(sizes) and not has_repeats(columns["question"])
+
+
+def are_whole_rounds(sizes: Array) -> bool:
+    """Whether there are several attempts, each with about as many rows."""
+    return len(sizes) > 1 and bool(sizes.min() >= max(_NEARLY_ALL * sizes.max(), _SMALLEST_ROUND))
 
 
 def settle_repeats(columns: Columns) -> tuple[Array, Array]:

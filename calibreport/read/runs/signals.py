@@ -19,7 +19,6 @@ class Scaled(NamedTuple):
     """A field of confidences."""
 
     field: str
-    stated: Array
     shares: Array
     invalid: Array
     """The rows that hold no confidence on any scale."""
@@ -31,7 +30,14 @@ class SignalValues(NamedTuple):
     grades: Array
     scaled: Scaled | None
     """None where the replies give the confidence, since their scale is settled run by run."""
+    replies: Array | None
+    stated: Array
+    """The confidences as they were written, in a field or else in the replies."""
     faults: list[RowFault]
+
+    @property
+    def invalid(self) -> Array:
+        return self.scaled.invalid if self.scaled else np.empty(0, np.intp)
 
 
 def scaled_field(survey: Survey, options: ReadOptions, field: str, stated: Array) -> Scaled:
@@ -42,11 +48,12 @@ def scaled_field(survey: Survey, options: ReadOptions, field: str, stated: Array
     if isinstance(scale, RowFault):
         faults, scale = [*faults, scale], "mixed"
     is_guessed = scale == 100 and not options.scale
-    return Scaled(field, stated, to_shares(stated, scale), invalid, is_guessed, faults)
+    return Scaled(field, to_shares(stated, scale), invalid, is_guessed, faults)
 
 
 def signal_values(survey: Survey, options: ReadOptions, signal: Signal) -> SignalValues:
-    scaled = None
+    scaled, stated = None, survey.column("reply", *signal.response)
+    replies = stated if signal.response else None
     if fields := signal.confidence or signal.probabilities:
         stated = survey.column("confidence" if signal.confidence else "probability", *fields)
         scaled = scaled_field(survey, options, fields[0], stated)
@@ -60,7 +67,7 @@ def signal_values(survey: Survey, options: ReadOptions, signal: Signal) -> Signa
         faults[:0] = grade_faults(survey, options, grades, signal.correct[0])
     if scaled and signal.probabilities and not survey.has("class", scaled.field):
         scaled = scaled._replace(shares=np.maximum(scaled.shares, 1 - scaled.shares).round(9))
-    return SignalValues(grades, scaled, faults)
+    return SignalValues(grades, scaled, replies, stated, faults)
 
 
 def _class_grades(survey: Survey, signal: Signal, shares: Array) -> Array:

@@ -1,6 +1,8 @@
 """A confidence field's values as shares, and whether a judge made them up."""
 
 import math
+from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -32,14 +34,24 @@ def read_stated(values: Column, options: ReadOptions) -> Stated:
     stated = np.empty(len(numbers), STATED)
     with np.errstate(over="ignore"):
         stated["number"] = numbers.round(9)
-    stated["form"] = np.where(np.isnan(numbers), Form.NONE, Form.BARE)
+    for code in _missing_codes(options):
+        stated["number"][numbers == code] = np.nan
+    stated["form"] = np.where(np.isnan(stated["number"]), Form.NONE, Form.BARE)
     return stated
+
+
+def _missing_codes(options: ReadOptions) -> Iterator[float]:
+    for old, new in options.rename.items():
+        if as_word(new) in MISSING_WORDS:
+            with suppress(ValueError):
+                yield to_number(old)
 
 
 def _stated(value: object, options: ReadOptions) -> tuple[float, int]:
     word = as_word(as_text(value))
-    if any(map(str.isalpha, word)):  # Numbers are renamed only as labels.
-        word = as_word(options.renamed(word))
+    renamed = as_word(options.renamed(word))
+    if renamed in MISSING_WORDS or any(map(str.isalpha, word)):  # Else it is meant for a label.
+        word = renamed
     if word in MISSING_WORDS:
         return math.nan, Form.NONE
     number, slash, top = word.replace("%", "/100").partition("/")

@@ -2,13 +2,19 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from calibreport.read.mapping import words
 from calibreport.read.mapping.file_mapping import Spellings
 from calibreport.read.mapping.inference.choosing import Chooser
+from calibreport.read.mapping.inference.run_names import is_text
+from calibreport.read.mapping.offers.profiles import ROWS_TO_TELL
+from calibreport.read.mapping.offers.vectors import adds_up
 from calibreport.read.mapping.patterns import NO_FIELD
 from calibreport.read.mapping.roles import EXACT, PAIRED, candidates, is_judges, role_of
 from calibreport.read.remedies import Remedy
 from calibreport.read.sources.inputs import UnreadableError
+from calibreport.read.survey.survey import Survey
 from calibreport.read.values.confidence import contradicts_replies, has_numbers, holds_shares
 from calibreport.text import listed
 
@@ -29,6 +35,8 @@ def choose_confidences(chooser: Chooser, grade: str) -> list[Spellings]:
     ]
     exact = [name for name in own if role_of(name).tier == EXACT]
     numeric = [n for n in own if n not in exact and holds_shares(survey.column("confidence", n))]
+    if len(numeric) > 1 and not _are_variants(survey, numeric):
+        own, numeric = exact, []
     if exact and numeric and role_of(exact[0]).known in words.PROBABILITY:
         raise _doubt([exact[0], *numeric], "and a probability may be of something else")
     if exact:
@@ -44,6 +52,14 @@ def choose_confidences(chooser: Chooser, grade: str) -> list[Spellings]:
     if judges or chooser.with_values("response"):
         return _unless_about_the_verdict(chooser, judges)
     return [(name,) for name in worded if bool not in map(type, survey.sample.own(name))]
+
+
+def _are_variants(survey: Survey, names: Sequence[str]) -> bool:
+    """Not if they are one for each option, or are keyed by what each row is about."""
+    numbers = np.column_stack([survey.column("confidence", name)["number"] for name in names])
+    is_sparse = np.isnan(numbers).mean() > 0.5 and any("." in name for name in names)
+    is_split = len(numbers) >= ROWS_TO_TELL and adds_up(numbers[~np.isnan(numbers).any(axis=1)])
+    return not (is_sparse or is_split or is_text(names))
 
 
 def _unless_about_the_verdict(chooser: Chooser, found: Sequence[str]) -> list[Spellings]:

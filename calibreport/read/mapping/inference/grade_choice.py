@@ -6,6 +6,7 @@ import numpy as np
 
 from calibreport.read.mapping.file_mapping import Spellings
 from calibreport.read.mapping.inference.choosing import Chooser
+from calibreport.read.mapping.offers.suggestions import MOST_OFFERS, suggestions
 from calibreport.read.mapping.roles import EXACT, PAIRED, WEAK_GRADES, path_of, role_of
 from calibreport.read.remedies import Remedy
 from calibreport.read.sources.inputs import UnreadableError
@@ -70,14 +71,13 @@ def _holds_words(survey: Survey, name: str) -> bool:
 def _check_agreement(survey: Survey, first: str, *others: str) -> None:
     rivals = [name for name in others if is_strong(name) or not is_strong(first)]
     if rivals and role_of(first).known == "correct" and bool in map(type, survey.sample.own(first)):
-        rivals = [name for name in rivals if role_of(name)[1:3] == role_of("is_correct")[1:3]]
+        rivals = [name for name in rivals if role_of(name).known == "is_correct"]
     if rivals := [name for name in rivals if _disagree(survey, first, name)]:
+        wide = [each for each in suggestions(survey.sample.columns) if "{" in each.as_flags()]
+        single = [Remedy(f"{n} is the grade", {"field": {"correct": n}}) for n in (first, *rivals)]
         raise UnreadableError(
             f"{first} disagrees with {listed(rivals, 4)}, and any of them may be the grade.",
-            remedies=[
-                Remedy(f"{name} is the grade", {"field": {"correct": name}})
-                for name in (first, *rivals[:7])
-            ],
+            remedies=[*wide[:2], *single][:MOST_OFFERS],
         )
 
 

@@ -1,12 +1,12 @@
 """Complete a file's mapping from its survey."""
 
+import glob
 from dataclasses import replace
 
 from calibreport.read.mapping import words
 from calibreport.read.mapping.file_mapping import FileMapping, Signal, Spellings
 from calibreport.read.mapping.inference.choosing import Chooser
-from calibreport.read.mapping.inference.classes import positive_label
-from calibreport.read.mapping.inference.profiles import profiles_of
+from calibreport.read.mapping.inference.positive import positive_label
 from calibreport.read.mapping.inference.questions import identify_questions
 from calibreport.read.mapping.inference.run_names import (
     default_names,
@@ -15,10 +15,13 @@ from calibreport.read.mapping.inference.run_names import (
     names_for_gaps,
 )
 from calibreport.read.mapping.inference.signals import find_signals
-from calibreport.read.mapping.inference.suggestions import suggestions
+from calibreport.read.mapping.offers.classes import may_be_a_probability
+from calibreport.read.mapping.offers.profiles import profiles_of
+from calibreport.read.mapping.offers.suggestions import suggestions
 from calibreport.read.mapping.patterns import fields_named
-from calibreport.read.mapping.roles import RUN_ROLES, roles_in
+from calibreport.read.mapping.roles import RUN_ROLES
 from calibreport.read.mapping.summaries import is_summary
+from calibreport.read.remedies import Remedy
 from calibreport.read.sources.inputs import (
     LEFT_OUT,
     NO_ROWS,
@@ -32,6 +35,7 @@ from calibreport.read.values.grades import is_flag
 from calibreport.text import listed
 
 NO_GRADE = "no field is plainly the grade."
+_MOST_FIELDS_SHOWN = 30
 _HOW_TO_GRADE = (
     "Name it with --field correct=NAME, grade by equality with --match PREDICTED EXPECTED, or "
     "take the labels from another file with --join FILE."
@@ -118,18 +122,15 @@ def _with_positive(chooser: Chooser, signal: Signal) -> Signal:
 def _no_grade(file: Input, chooser: Chooser) -> Exception:
     """A file that may hold results is refused, and any other is passed over."""
     survey, columns = chooser.survey, chooser.survey.sample.columns
-    seen = f"Its fields are: {listed(survey.fields, 30)}."
-    remedies = suggestions(columns, need_confidence=not file.is_named)
-    has_role = not survey.hints.roles and roles_in(survey.fields) & {"correct", "confidence"}
-    has_belief = any(p.says(words.BELIEF) and p.holds_fractions for p in profiles_of(columns))
+    seen = f"Its fields are: {listed(survey.fields, _MOST_FIELDS_SHOWN)}."
     is_named = any(chooser.is_named(role) for role in ("confidence", "probabilities"))
-    if (
-        is_named
-        or chooser.candidates("confidence")
-        or has_role
-        or (not survey.hints.roles and (remedies or has_belief))
-    ):
-        exclusion = "" if file.is_named else " If it holds no results, pass it over with --exclude."
-        return UnreadableError(f"{NO_GRADE} {seen} {_HOW_TO_GRADE}{exclusion}", remedies=remedies)
-    advice = f"{seen} Name them with --field correct=NAME --field confidence=NAME."
-    return NotResultsError("no grade or confidence field", advice)
+    remedies = suggestions(columns, is_unasked=not file.is_named, has_confidence=is_named)
+    beliefs = (each for each in profiles_of(columns) if each.says(words.BELIEF - {"p"}))
+    has_shares = any(map(may_be_a_probability, beliefs))
+    seems_results = not survey.hints.roles and (remedies or has_shares)
+    if not (is_named or seems_results or chooser.candidates("confidence")):
+        advice = f"{seen} Name them with --field correct=NAME --field confidence=NAME."
+        return NotResultsError("no grade or confidence field", advice)
+    if not file.is_named:
+        remedies.append(Remedy("it holds no results", {"exclude": glob.escape(file.name)}))
+    return UnreadableError(f"{NO_GRADE} {seen} {_HOW_TO_GRADE}", remedies=remedies)

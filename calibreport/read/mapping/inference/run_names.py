@@ -37,11 +37,8 @@ def default_names(file: Input, survey: Survey, fields: Mapping[str, Spellings]) 
     path = folders or file.path.absolute().parent.parts[-1:]
     if len(models) == 1 and file.frame is None and spellings & set(map(plain, path)):
         # The folder is the model's, so what is left of the path names the benchmark.
-        stem = re.sub(
-            rf"(?i)[\W_]*{re.escape(models[0].split('/')[-1])}[\W_]*",
-            "_",
-            without_part_number(file.stem),
-        )
+        model = rf"(?i)(?:^|[\W_]+){re.escape(models[0].split('/')[-1])}(?:[\W_]+|$)"
+        stem = re.sub(model, "_", without_part_number(file.stem))
         folders = (*(f for f in folders if plain(f) not in spellings), stem.strip("_"))
     return {
         "model": as_name(hints.stem or file.stem) or "model",
@@ -114,7 +111,7 @@ def names_for_gaps(
     return fixed, notes
 
 
-def is_text(values: Sequence[str], rows: int, most_new: float = 0.5) -> bool:
+def is_text(values: Sequence[str], rows: int = 0, most_new: float = 0.5) -> bool:
     """Whether the distinct values in some rows look like questions rather than names."""
     sentences = sum(value.endswith(("?", "？")) or value.count(" ") > 9 for value in values)
     return (

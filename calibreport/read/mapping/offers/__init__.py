@@ -1,0 +1,1 @@
+"""Where no reading is plainly right, the options that a refusal offers."""
