@@ -11,6 +11,7 @@ Each tool's logs are packed into one archive, as HELM's folders have names that 
 
 import getpass
 import io
+import json
 import os
 import re
 import socket
@@ -27,9 +28,27 @@ QUIET = {
     "PYTHONDONTWRITEBYTECODE": "1",
 }
 
+STRING = rb'(?:[^"\\]|\\.)*+"'
+# The tools copy their own source and prose into tracebacks, functions and rubrics.
+TOOLS_OWN = re.compile(
+    rb'("(?:traceback(?:_ansi)?|definition_path|renderedGradingPrompt)": ?"|"(?=def \w+\())%b'
+    % STRING
+)
+HELMS_CATALOGUES = ("schema.json", "groups.json", "groups_metadata.json")
+
+
+def outline(value):
+    """The shape of a catalogue, with none of its text."""
+    if isinstance(value, dict):
+        return {key: outline(item) for key, item in list(value.items())[:8]}
+    if isinstance(value, list):
+        return [outline(item) for item in value[:1]]
+    return "" if isinstance(value, str) else value
+
 
 def scrubbed(data, work):
-    """The log without this machine's folders. Its host and user must not be there at all."""
+    """The log without the tool's source or this machine's folders. It must name no host or user."""
+    data = TOOLS_OWN.sub(rb'\1"', data)
     for folder in (work, HERE, sys.prefix, sys.base_prefix, Path.home()):
         data = data.replace(os.fsencode(folder), b".")
     data = re.sub(rb'(?:file://)?/[^\s"()]*/node_modules/', b"node_modules/", data)
@@ -54,10 +73,16 @@ def record(tool, work):
     homes = {"PROMPTFOO_CONFIG_DIR": str(work / "home"), "HF_HOME": str(work / "home")}
     script = [sys.executable, HERE / f"run_{tool}.py"]
     subprocess.run(script, cwd=work, env=os.environ | QUIET | homes, check=True)
+    pack(tool, work)
+
+
+def pack(tool, work):
     with tarfile.open(HERE.parent / "recorded" / f"{tool}.tar.xz", "w:xz") as archive:
         for path in sorted(path for path in (work / "out").rglob("*") if path.is_file()):
             is_eval = path.suffix == ".eval"
             data = scrubbed_eval(path, work) if is_eval else scrubbed(path.read_bytes(), work)
+            if path.name in HELMS_CATALOGUES:
+                data = json.dumps(outline(json.loads(data)), indent=2).encode()
             member = tarfile.TarInfo(path.relative_to(work / "out").as_posix())
             member.size = len(data)
             archive.addfile(member, io.BytesIO(data))
