@@ -30,6 +30,7 @@ _CHUNK_ROWS = 250
 _INDEX = re.compile(rb'\s*\{\s*"[^"]*\.(?:eval|json)"\s*:')
 _JSON_LOG = re.compile(rb'"eval"\s*:\s*\{.*?"(?:run_id|task_id)"\s*:', re.DOTALL)
 _EVAL_SET = re.compile(rb'\s*\{\s*"eval_set_id"\s*:[^,]*,\s*"tasks"\s*:')
+_RERUN = r"(?i)(?<![a-z])(run|job|trial|repeat|attempt|shard|id|date|time(stamp)?|at)(_id)?$"
 _LIMITS = ("message", "token", "turn", "time", "working", "cost")
 
 
@@ -48,6 +49,7 @@ class _Eval(Struct):
     model_roles: dict[str, Any] | None = None
     config: dict[str, Any] | None = None
     revision: dict[str, Any] | None = None
+    metadata: dict[str, Any] | None = None
 
 
 class _Plan(Struct):
@@ -263,6 +265,8 @@ def _settings(spec: _Eval, plan: _Plan) -> Settings:
             else each
             for role, each in roles.items()
         },
+        # Users note here what Inspect cannot see, such as the checkpoint that a server holds.
+        "metadata": {k: v for k, v in (spec.metadata or {}).items() if not re.search(_RERUN, k)},
         "model": spec.model,
         "base_url": spec.model_base_url,
         "commit": (spec.revision or {}).get("commit"),

@@ -28,6 +28,7 @@ Row = dict[str, Any]
 
 _ERROR = 2
 _LONGEST_TITLE = 60
+_PROMPTFOOS_OWN = ("__", "_conversation", "sessionId")
 _CODE = ("javascript", "python", "ruby", "webhook")
 _CONFIDENCE = (
     r"(?i)((model|stated|verbal\w*|self\w*|reported|answer)[ _-]?)?"
@@ -217,7 +218,7 @@ def _array(row: Row, key: str) -> list[Any]:
 def _question(row: Row, test: Row) -> str:
     """A hash of the test's variables. Its number starts again in each file, and counts repeats."""
     given = _object(test, "vars") or _object(row, "vars")
-    own = {k: v for k, v in given.items() if not k.startswith("_") and k != "sessionId"}
+    own = {k: v for k, v in given.items() if not k.startswith(_PROMPTFOOS_OWN)}
     return xxh3_64_hexdigest(_encode(own or test)) if own or test else as_name(row.get("testIdx"))
 
 

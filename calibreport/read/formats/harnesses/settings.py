@@ -22,6 +22,13 @@ _IDLE = r"""(?ix)
     | \w+_parallel_size | gpu_memory_utilization | max_num_seqs | max_memory_per_gpu | enforce_eager
     | trust_remote_code | (top_|prompt_)?logprobs | base_?path | api_?key\w*
 """
+# Under these names even one word may be private.
+_PRIVATE = r"(?i)(\w+_)?(host(name)?|url|endpoint|address|user(name)?|message|instructions?|system)"
+_ADDRESS_OR_KEY = r"""(?x)
+    (?=[A-Za-z]*\d)[A-Za-z0-9]{16}  # A long run of letters and digits
+    | \d\.\d+\.\d+\.\d+ | \w:\d{4}  # An IP address, or a port
+    | @[\w-]+\.[A-Za-z] | \.[\w-]+\.[A-Za-z]{2,}$  # An e-mail address, or a host
+"""
 
 
 def described(settings: Settings) -> Described:
@@ -88,7 +95,7 @@ def _short(name: str, value: object) -> str:
     if not isinstance(value, str):
         return checksum(json.dumps(value, sort_keys=True, default=str))
     if _is_word(value):
-        return value
+        return checksum(value) if re.fullmatch(_PRIVATE, name) else value
     if name in ("revision", "commit") and re.fullmatch(r"[0-9a-f]{40}", value):
         return value[:7]
     if re.fullmatch(r"[\w.~:-]*(?:[/\\]+[\w.+-]+)+", value) and "://" not in value:
@@ -98,10 +105,10 @@ def _short(name: str, value: object) -> str:
 
 
 def _is_word(text: str) -> bool:
-    """A long run of letters and digits may be a key, whatever its setting is called."""
+    """Whether a text is fit to publish, whatever its setting is called."""
     return (
         len(text) <= _LONGEST
         and re.fullmatch(_WORD, text) is not None
-        and not re.search(r"(?=[A-Za-z]*\d)[A-Za-z0-9]{16}|\d\.\d+\.\d+\.\d+|\w:\d{4}", text)
+        and not re.search(_ADDRESS_OR_KEY, text)
         and public_name(text) == text
     )

@@ -188,3 +188,15 @@ def test_reruns_that_differ_beyond_chance_are_not_pooled(
         assert "--duplicates attempts" in refusal(tmp_path)
     else:
         assert counts(tmp_path) == {"m | sums": (50, 100, 70)}
+
+
+def test_metadata_tells_runs_apart_unless_it_only_numbers_them(recorded, write, counts):
+    log = json.loads((recorded("inspect/formats") / "copy.json").read_bytes())
+    for number, checkpoint in enumerate(["step500", "step500", "step1000"]):
+        log["eval"] |= {"task_id": f"t{number}"}
+        log["eval"]["metadata"] = {"checkpoint": checkpoint, "run_id": number}
+        folder = write(f"noted/{number}.json", json.dumps(log)).parent
+    assert counts(folder) == {
+        f"{RUN} | checkpoint=step500": (4, 8, 6),
+        f"{RUN} | checkpoint=step1000": (4, 4, 3),
+    }

@@ -151,3 +151,16 @@ def test_a_prompt_with_no_variable_is_not_published_under_a_prefix(write_rows, c
     ]
     names = list(counts(write_rows("results.jsonl", rows)))
     assert [name[:-8] for name in names] == ["m | results | prompt "] * 2
+
+
+def test_only_promptfoos_own_variables_are_left_out_of_a_question(write_rows, counts):
+    given = [
+        {"_topic": "a", "__repeatIndex": 0},
+        {"_topic": "a", "__repeatIndex": 1},
+        {"_topic": "b"},
+    ]
+    rows = [
+        {"provider": {"id": "m"}, "testIdx": number, "success": True, "vars": own}
+        for number, own in enumerate(given)
+    ]
+    assert counts(write_rows("results.jsonl", rows)) == {"m | results": (2, 3, 3)}
