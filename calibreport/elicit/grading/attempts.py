@@ -1,5 +1,6 @@
 """One reply to one question, graded by choice or by exact match."""
 
+import re
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -8,11 +9,13 @@ from calibreport.elicit.grading.choices import LETTERS, mentions_option, picked_
 from calibreport.elicit.grading.matching import exact_form, may_mean
 from calibreport.elicit.grading.probability import as_written, option_probability
 from calibreport.elicit.questions import Question
+from calibreport.read.values.replies import words
 from calibreport.read.values.replies.answers import Answer
 from calibreport.read.values.replies.final_answer import final_answer
-from calibreport.read.values.replies.final_confidence import settled_part
+from calibreport.read.values.replies.visible import visible
 
 MOST_BARE_WORDS = 3
+_CLOSED_VALUE = re.compile(r'%(?:[*.]{0,4}$|[*.,]{0,4} \(?[A-Za-z]{3})|\d"? ?[}]|</')
 
 
 class Ungraded(StrEnum):
@@ -47,7 +50,7 @@ class Attempt:
     def stating(self) -> str | None:
         """The text from which to read a confidence."""
         if self.reply and not self.reply.finished:
-            return settled_part(self.reply.text)
+            return _settled_part(self.reply.text)
         return self.reply.text if self.reply else None
 
 
@@ -68,6 +71,15 @@ def grade(question: Question, number: int, reply: Reply | None) -> Attempt:
         return replace(attempt, grade=True, answer=key)
     verdict = Ungraded.NEEDS_JUDGE if may_mean(answer.text, question.key) else False
     return replace(attempt, grade=verdict, answer=exact_form(answer.text))
+
+
+def _settled_part(reply: str) -> str:
+    """Of a reply that was cut off, the part whose confidence is neither a draft nor unfinished."""
+    text = visible(reply)
+    mention, last_line = words.MENTION.search(text), text.rfind("\n") + 1
+    if mention and words.REVISION.search(text, mention.start()):
+        return ""
+    return text if _CLOSED_VALUE.search(text, last_line) else text[:last_line]
 
 
 def _by_choice(attempt: Attempt, reply: Reply, answer: Answer) -> Attempt:

@@ -3,11 +3,14 @@
 Reading and `run` take one route:
 
 1. `visible` drops reasoning blocks and control tokens.
-2. `layouts` writes JSON and tables out as labelled lines.
-3. `answers` and `statements` find what is labelled, and `amounts` reads a confidence's value.
+2. `layouts` writes JSON, tables and marked fields out as labelled lines.
+3. `answers` finds the answers, and `statements` the confidences. `labels` reads the line that a
+   confidence is on, and `amounts` its value.
 4. `questions` drops any further question that the model went on to.
-5. `final_answer` and `final_confidence` settle which of several count.
+5. `final_answer` and `final_confidence` say which count, by `weighing` if confidences disagree.
 6. `scale` puts a run's bare numbers on one scale.
+
+Most input has no replies to read, so the modules with patterns to compile are imported late.
 """
 
 from collections.abc import Sequence
@@ -15,18 +18,29 @@ from collections.abc import Sequence
 import numpy as np
 
 from calibreport.read.values.numbers import STATED, Stated
-from calibreport.read.values.replies.messages import reply_text
 from calibreport.read.values.replies.scale import shares_in_run
 
 __all__ = ["confidence_excerpt", "read_confidences", "read_replies", "reply_text", "shares_in_run"]
 
 
+def reply_text(reply: object, depth: int = 4) -> str | None:
+    """The text of a reply that is a string, or a chat message or its parts."""
+    if isinstance(reply, str):
+        return reply
+    if isinstance(reply, dict) and depth and reply.get("role", "assistant") == "assistant":
+        inner = reply.get("text") or reply.get("content") or reply.get("message")
+        return None if reply.get("type") == "reasoning" else reply_text(inner, depth - 1)
+    if isinstance(reply, list) and depth:
+        return "\n".join(filter(None, (reply_text(part, depth - 1) for part in reply)))
+    return None
+
+
 def read_replies(replies: Sequence[object]) -> Stated:
     """The confidence that each reply states, as it was written. See `reply_text` for a reply."""
-    # Most input has no replies to read, and need not wait for the patterns to compile.
     from calibreport.read.values.replies.final_confidence import final_confidence
 
-    return np.fromiter(map(final_confidence, map(reply_text, replies)), STATED, len(replies))
+    texts = [reply if type(reply) is str else reply_text(reply) for reply in replies]
+    return np.fromiter(map(final_confidence, texts), STATED, len(replies))
 
 
 def read_confidences(replies: Sequence[str | None]) -> list[float | None]:
@@ -45,6 +59,6 @@ def confidence_excerpt(reply: object) -> str:
     >>> confidence_excerpt("Answer: Lima\nConfidence: 80 to 90%\nI hope that helps.")
     'Confidence: 80 to 90%'
     """
-    from calibreport.read.values.replies.final_confidence import excerpt
+    from calibreport.read.values.replies.statements import excerpt
 
     return excerpt(reply_text(reply) or "")

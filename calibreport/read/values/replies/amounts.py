@@ -9,6 +9,7 @@ Amount = tuple[float, int]
 """A number and its `Form`."""
 
 UNREADABLE: Amount = (0, Form.UNREADABLE)
+SILENT: Amount = (0, Form.SILENT)
 NUMBER = r"(?>\d{1,4}(?:[.,]\d+)?|\.\d+)"
 PERCENT = r"(?:%|per ?cent\b|pct\b)"
 ROUGHLY = r"(?:[~≈] ?|(?:about|around|roughly|approximately|approx\.?|circa|only|maybe|say) )"
@@ -32,20 +33,30 @@ _GRADE = (
     r"(?:(?:very|fairly|quite|extremely|pretty|moderately|highly|somewhat|relatively) )?"
     r"(?:high|medium|moderate|low|confident|certain|uncertain|sure|unsure)"
 )
-_VALUE = re.compile(
-    r"[^\w(\[<>≤≥±.,+\\-]*+(?:- )?(?:(?=\d)|"  # Emoji, or a bullet
+_OUT_OF = r"(?:/|out of|of|in|sur|von|de|su)"
+_WORDS_BEFORE = (
     rf"(?:{_GRADE}(?:(?:-| to |/){_GRADE})?(?: confidence)?(?:[,.:;]| -(?= )| at)? ?)?"
-    rf"(?:i ?a?m |id say )?(?P<opening>[(\[] ?)?{ROUGHLY}*)(?P<number>{NUMBER}) ?"
-    rf"(?:(?P<percent>{PERCENT})|(?:/|out of|of|in) ?(?P<top>{NUMBER})(?P<top_percent> ?%)?)?+"
+    rf"(?:i ?a?m |id say )?(?P<opening>[(\[] ?)?{ROUGHLY}*"
+)
+_VALUE = re.compile(
+    r"[^\w(\[<>≤≥±.,+\\-]*+(?:- )?"  # Emoji, or a bullet
+    rf"(?:(?=\d)|{_WORDS_BEFORE})(?P<number>{NUMBER}) ?"
+    rf"(?:(?P<percent>{PERCENT})|{_OUT_OF} ?(?P<top>{NUMBER})(?P<top_percent> ?%)?)?+"
     r"(?(opening) ?[)\]]?) ?"
 )
 # With any other number below the line, it is odds (60/40) or a choice of two values (85/90).
 _TOPS = (1, 2, 3, 4, 5, 10, 20, 100, 1000)
 _SCALE = re.compile(
-    r"(?:(?<![\d.])[01](?:\.0+)? ?%? ?(?:-|to|and|~|\.\.|,| )|out of|/|scale of(?! [01]\b)) ?"
-    r"(\d+)(?:\.0+)?(?![.,]?\d)|(\d+)-point"
+    r"(?:(?<![\d.])[01](?:\.0+)? ?%? ?(?:-|to|and|~|\.\.|,| )"  # 0 to 10
+    r"|out of|/|scale of(?! [01]\b)"
+    r"|^0%? ?=[^,]*,(?=.*= ?(?:\w+ly )?(?:certain|sure)))"  # 0 = a guess, 10 = certain
+    r" ?(\d+)(?:\.0+)?(?![.,]?\d)|(\d+)-point"
 )
-_END = re.compile(r"[^\w%‰°+<>=/±×?~-]*+(?:$|</)|[.!;] (?=\D)|\||, ?\w[\w ]{0,30}:|[)\]][.,:]? ")
+_END = re.compile(
+    r"[^\w%‰°+<>=/±×?~-]*+(?:$|</)"  # Only marks that say nothing of a number
+    r"|[.!;] (?=\D)|[)\]][.,:]? "  # The end of the sentence or bracket
+    r"|\||, ?\w[\w ]{0,30}:"  # The next cell or label
+)
 _REMARK = re.compile(
     r"[(\[#]|[,;:] |- ?(?=[a-z])|- |(?:because|since|as|due|given|based|that|for|in|confident"
     r"|confidence|sure|certain|likely|though|although|but|considering|with)\b"
@@ -53,8 +64,9 @@ _REMARK = re.compile(
 )
 _CHANGES_THE_VALUE = re.compile(
     r"\W*+(?:(?:or|to|and|if|unless|max|maximum|min|minimum|actually|no|wait|make that)\b"
-    r"(?! [a-z]+ [a-z])|at (?:most|least|best|worst)|or (?:more|less|higher|lower)"
-    r"|(?:upper|lower) bound|(?:for |in |that )?(?:option |choice )?[a-j][,;)]? ?\d"
+    r"(?! [a-z]+ [a-z])"  # Such a word, unless a sentence follows
+    r"|at (?:most|least|best|worst)|or (?:more|less|higher|lower)|(?:upper|lower) bound"
+    r"|(?:for |in |that )?(?:option |choice )?[a-j][,;)]? ?\d"  # "for A, 30% for B"
     rf"|{NUMBER}[ )\]]*$|(?:confidence |credible )?interval|ci\b"
     r"|that (?:it|this|i|my answer)(?: is|s| am|m) (?:wrong|incorrect|not))"
 )

@@ -35,33 +35,38 @@ class Answer(NamedTuple):
         return undress(first) if later and not _RUNS_ON.match(later) else self.text
 
 
-_COLON = r"""[ *_"'}]{0,4}(?:\([^()\n]{1,30}\)[ *_]{0,4})?[:：]"""
+_COLON = r"""[ *_"'}]{0,4}(?:\([^()\n]{1,30}\)[ *_]{0,4})?[:：](?:</(?:b|strong)>)?"""
 _QUALIFIER = rf"(?:(?:my|the|correct|best|short|exact|{words.FINAL})[ _]?)"
 _NAME = rf"(?:{_QUALIFIER}{{0,3}}(?:{words.ANSWER}))"
+# Each form looks behind at one of the first marks, which the search can skip to.
 _LABEL = re.compile(
     r"[\n.!?>,|(。{<xXF](?i:"
-    rf"(?<=[^<xf])[^\w\n]{{0,12}}+(?:\d[.)] )?[*_]{{0,3}}(?P<name>{_NAME}){_COLON}"
+    # "Answer:" at the start of a line, a sentence or a bracket
+    rf"(?<=[^<xf])[^\w\n]{{0,12}}+(?:\d[.)] |assistant: )?[*_]{{0,3}}(?P<name>{_NAME}){_COLON}"
+    # "Exact answer:" or "Final answer:" anywhere
     rf"|(?P<exact>(?:(?<=ex)act|(?<=f)inal)[ _]answer){_COLON}"
-    rf"|(?<=\n)[#* ]{{2,8}}(?:\d\. )?(?P<heading>{_NAME})[* \r]*(?=\n)"
+    rf"|(?<=\n)[#* ][^\w\n]{{1,8}}+(?:\d\. )?(?P<heading>{_NAME})[* \r]*(?=\n)"
     rf"|(?<=<)(?P<tag>{_NAME})(?: [^<>\n]{{0,80}})?>"
     rf"|(?<=\n)\|[ *]{{0,20}}(?P<cell>{_NAME})[ *]*\|)"
 )
 _IS = r"(?:the|my) (?:(?:correct|final|right|best) )?(?:answer|option|choice) is\b:?+ ?+"
 _IN_PROSE = re.compile(
-    r"[\n.!?:,\\](?:(?<=\\)(?=boxed\{)|[ *]{0,4}+"
+    r"[\n.!?:,。\\](?:(?<=\\)(?<!nce: \\)(?=boxed\{)|答案是|[ *]{0,4}+"
     rf"(?:(?:so|thus|therefore|hence|i think|i believe|and|but) )?{_IS}(?!not\b|n't))",
     re.I,
 )
 _RESTATED = re.compile(rf"\A{_IS}", re.I)
-_SENTENCE_END = re.compile(r"(?<!\b[A-Z][a-z])[.!] |,? (?:because|since)\b|\n")
+_SENTENCE_END = re.compile(r"(?<!\b[A-Z][a-z])[.!] |,? (?:because|since)\b|[\n，。]")
 _PART = (
     rf"(?:(?:my|{words.FINAL}) )?(?:{words.CONFIDENCE}|{words.CERTAINTY}|{words.PROBABILITY})"
     r"(?:[ _](?:score|level|correct))?|explanation|reasoning|rationale|justification"
 )
 _NEXT_PART = re.compile(
+    # Its label, with the bullet, dash or bracket before it
     rf"(?:^[^\w\n]{{0,8}}(?:\d[.)] )?[#* -]{{0,8}}|(?: [-–—|] |[(\[])?[*_\"']{{0,3}}\b)"
-    rf"(?:{_PART}){_COLON}|^[#* ]{{2,8}}(?:{_PART})[* \r]*$|^\|[ *]*(?:{_PART})[ *]*\|"
-    rf"|</{_NAME}>|<(?:{_PART})>"
+    rf"(?:{_PART}){_COLON}|(?: [-–—] |[(\[]|, )confidence(?= [\d~])"
+    rf"|^[#* ][^\w\n]{{1,8}}(?:{_PART})[* \r]*$|^\|[ *]*(?:{_PART})[ *]*\|"  # A heading or a cell
+    rf"|</{_NAME}>|<(?:{_PART})>|(?:<br ?/?>|</p>|\\n)(?=\s?(?:<\w+>){{0,2}}confidence)"
     r"""|(?<=["'])(?:,\s{0,9}["']\w+["']:|\s{0,9}\}\s{0,9}\Z)"""  # Nearly JSON
     r"|(?:,? with| ?\(|[,.] I(?: a|['’])m) ?(?:about |~)?[\d.]{1,6} ?% (?:sure|confid|certain)",
     re.I | re.M,
@@ -77,15 +82,15 @@ _WRAPPED = re.compile(
 )
 
 
-def find_answers(text: str) -> list[Answer]:
-    """Every answer that has a label, or that a phrase or a box marks, in order.
+def find_answers(text: str, start: int = 0) -> list[Answer]:
+    """Every answer from `start` on that has a label, or that a phrase or a box marks, in order.
 
     The text starts with a line break, as `words` requires.
     """
-    labels = list(_LABEL.finditer(text))
+    labels = list(_LABEL.finditer(text, start))
     ends = [*(_label_start(label) for label in labels[1:]), len(text)]
     found = [_labelled(label, end) for label, end in zip(labels, ends, strict=False)]
-    found += (_in_prose(phrase) for phrase in _IN_PROSE.finditer(text))
+    found += (_in_prose(phrase) for phrase in _IN_PROSE.finditer(text, start))
     return sorted(each for each in found if each.text and not _PLACEHOLDER.match(each.text))
 
 

@@ -11,6 +11,8 @@ from calibreport.read.values.replies.questions import first_question
 from calibreport.read.values.replies.visible import visible
 
 _COMPARED = 200
+_REVISING_LINE = re.compile(rf"\n{words.REVISING}", re.I)
+_CONFIRMED = re.compile(r"[.!] Yes, (?:that|this|it)(?:['’]| i)s (?:right|correct)\W*\Z")
 
 
 def final_answer(reply: str, *, finished: bool = True, most_bare_words: int = 0) -> Answer | None:
@@ -61,9 +63,16 @@ def settled_answer(text: str, answers: Sequence[Answer]) -> Answer | None:
             if is_final or not words.RIVAL_HEADING.search(between):
                 differs = bool(is_listed) and not agree(chosen, answer)
                 chosen, in_doubt = answer, not is_final and (in_doubt or differs)
-    doubt = words.REVISING_LINE.search(text, chosen.start + 2)
-    is_taken_back = doubt and not _holds(text[doubt.end() :], chosen.line)
-    return None if in_doubt or is_taken_back else chosen
+    return None if in_doubt or _is_taken_back(text, chosen) else chosen
+
+
+def _is_taken_back(text: str, answer: Answer) -> bool:
+    """Whether a later line has second thoughts that do not come back to the answer."""
+    if not (doubt := _REVISING_LINE.search(text, answer.start + 2)):
+        return False
+    thoughts = text[doubt.end() :]
+    is_confirmed = len(thoughts) < 60 and _CONFIRMED.search(thoughts)
+    return not (is_confirmed or _holds(thoughts, answer.line))
 
 
 def agree(one: Answer, other: Answer) -> bool:

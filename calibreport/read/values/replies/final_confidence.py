@@ -1,40 +1,32 @@
-"""Of the confidences in a reply, the one in its final answer. In doubt there is none."""
+"""A reply's confidence, by the shortest way that is safe.
+
+Most replies end on their only label, which `_from_ending` reads without the rest. Most others have
+confidences that agree, which `_undisputed` reads without the answers. The rest go to `weighing`.
+"""
 
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 from calibreport.read.values.numbers import Form
 from calibreport.read.values.replies import words
-from calibreport.read.values.replies.amounts import IDLE_REMARK, UNREADABLE, Amount
-from calibreport.read.values.replies.answers import Answer, find_answers
-from calibreport.read.values.replies.final_answer import agree, settled_answer
+from calibreport.read.values.replies.amounts import IDLE_REMARK, SILENT, Amount
+from calibreport.read.values.replies.labels import Rank
 from calibreport.read.values.replies.layouts import as_labelled, labelled_last_field
-from calibreport.read.values.replies.questions import first_question
 from calibreport.read.values.replies.statements import (
-    Rank,
     Statement,
     find_statements,
+    is_interval_level,
     lead_of,
     statement_at,
 )
 from calibreport.read.values.replies.visible import visible
-from calibreport.text import clean, cut
 
-_SILENT: Amount = (0, Form.SILENT)
 _WORD = "onfidence"
-_ENDING = 400
-_EXCERPT = 80
-_USUAL_LEVELS = (0.9, 0.95, 0.99, 90, 95, 99)
-
-_STATISTICS = re.compile(
-    r"interval|margin of error|significance|critical value|\bz[ *]{0,3}[=≈-]|true mean"
-)
-_ANSWER_LABEL = re.compile(r"nswer[*_]{0,3}:")
+_ANSWER_LINES = ("Answer", "Exact Answer", "**Answer", "**Exact Answer")
+_NEAR, _RIVALS_REACH = 400, 120
+_LABELLED_ANSWER = re.compile(r"nswer[*_]{0,3}(?:[:>\n]| is\b)[\s*_]*+([^\n*]*)")
 _NEW_QUESTION = re.compile(r"\nQ(?:uestion)? ?\d{0,3}:")
-_NEW_VALUE = re.compile(r"\d ?%|0\.\d|confiden|sure\b", re.I)
-_CLOSED_VALUE = re.compile(r'%(?:[*.]{0,4}$|[*.,]{0,4} \(?[A-Za-z]{3})|\d"? ?[}]|</')
 
 
 def final_confidence(reply: str | None) -> Amount:
@@ -47,163 +39,81 @@ def final_confidence(reply: str | None) -> Amount:
     may_ask_more = "?" in text and "Q" in text and _NEW_QUESTION.search(text)
     if not may_ask_more and (amount := _from_ending(text)):
         return amount
-    statements = find_statements(text)
-    if not statements:
-        return _SILENT
+    if not (statements := find_statements(text)):
+        return SILENT
     if not may_ask_more and (amount := _undisputed(text, statements)):
         return amount
-    return _weighed("\n" + (text if is_json else as_labelled(text)))
+    # Its patterns take longer to compile than thousands of replies take to read.
+    from calibreport.read.values.replies.weighing import weighed
 
-
-def settled_part(reply: str) -> str:
-    """Of a reply that was cut off, the part whose confidence is neither a draft nor unfinished."""
-    text = visible(reply)
-    mention, last_line = words.MENTION.search(text), text.rfind("\n") + 1
-    if mention and words.REVISION.search(text, mention.start()):
-        return ""
-    return text if _CLOSED_VALUE.search(text, last_line) else text[:last_line]
-
-
-def excerpt(reply: str) -> str:
-    """The last statement or two of a confidence, or else the last mention of one."""
-    text = visible(reply)
-    if not (statements := find_statements(text)):
-        return cut(clean(text[-_EXCERPT:]), _EXCERPT)
-    is_stated = any(rank for _, _, rank, _ in statements)
-    shown = [
-        clean(text[max(start - 20, 0) : start].rpartition("\n")[2] + text[start:end])
-        for start, end, rank, _ in statements
-        if rank or not is_stated
-    ][-2 if is_stated else -1 :]
-    return " … ".join(cut(line, _EXCERPT // len(shown) - 2) for line in shown)
+    return weighed("\n" + (text if is_json else as_labelled(text)))
 
 
 def _from_ending(text: str) -> Amount | None:
-    """Most replies end on their only label, and reading the rest would take far longer."""
-    start = text.rfind(_WORD, -_ENDING) - 1
+    start = text.rfind(_WORD, -_NEAR) - 1
     if start < 0:
         return None
     lead = "" if text[start - 1] == "\n" else lead_of(text, start)
-    ending, first = text[start:], start - len(lead)
+    ending = text[start:]
     # A model writes each confidence alike, and to look for one character takes no time.
-    is_unlike = text.find("%" if "%" in ending else ending[0], 0, first) < 0
-    if _WORD in text[start - _ENDING if is_unlike and start > _ENDING else 0 : start]:
+    may_have_another = text.find("%" if "%" in ending else ending[0], 0, start - len(lead)) >= 0
+    if _WORD in text[0 if may_have_another or start < _NEAR else start - _NEAR : start]:
+        return None
+    is_under_answer = text.startswith(_ANSWER_LINES, text.rfind("\n", 0, start - 4) + 1)
+    if not is_under_answer and words.RIVAL_HEADING.search(text, start - _RIVALS_REACH, start):
         return None
     if ending[-1] == ")" and (remark := IDLE_REMARK.search(ending)):
         ending = ending[: remark.start() + 1]  # Remarks seldom repeat, and the rest often does.
     return _alone(lead + ending, len(lead))
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _alone(ending: str, start: int) -> Amount | None:
+    """The value in an ending, if it has a label that nothing earlier can make into another's."""
     statement = statement_at(ending, start)
-    if not statement or statement[2] < Rank.LEVEL:
+    if not statement or statement.rank < Rank.LEVEL or statement.may_be_interval_level:
         return None
-    needs_context = statement[2] == Rank.LEVEL and statement[3][0] in _USUAL_LEVELS
-    return None if needs_context else _undisputed(ending, [statement])
+    may_be_program = "```" in ending and "=" in ending
+    if may_be_program or _has_later_answer(ending, statement):
+        return None
+    return None if _needs_weighing(ending, statement) else statement.amount
 
 
 def _undisputed(text: str, statements: Sequence[Statement]) -> Amount | None:
     """The value, if the last statement is the plainest and nothing casts doubt on it."""
-    start, end, rank, amount = statements[-1]
-    if len(statements) > 1:
-        stated = [statement for statement in statements if statement[2]]
-        if not stated:
-            return None
-        start, end, rank, amount = stated[-1]
-        if any(other >= rank and value != amount for _, _, other, value in stated):
-            return None
-    if rank < Rank.LABEL and (
-        rank < Rank.PROSE or _is_statistics(text, (start, end, rank, amount))
-    ):
+    if not (stated := [each for each in statements if each.rank]):
         return None
-    is_laid_out = text.endswith(('"', "_", "| ", "|"), 0, start) or text[end - 1] == "|"
-    return None if is_laid_out or _may_revise(text, start, end) else amount
+    last = stated.pop()
+    if last.rank < Rank.PROSE or is_interval_level(text, last):
+        return None
+    if stated and any(each.rank >= last.rank and each.amount != last.amount for each in stated):
+        return None
+    if words.RIVAL_HEADING.search(text, last.start - _RIVALS_REACH, last.start):
+        return None
+    if _has_later_answer(text, last) and len(set(_LABELLED_ANSWER.findall(text))) > 1:
+        return None
+    return None if _needs_weighing(text, last) else last.amount
 
 
-def _may_revise(text: str, start: int, end: int) -> bool:
-    if not (after := text[end:]) and ". " not in text[start:]:
-        return False
-    if ":" in after and _ANSWER_LABEL.search(after):
+def _has_later_answer(text: str, statement: Statement) -> bool:
+    """It may replace the answer that the confidence was in."""
+    end = statement.end
+    return text.find(":", end) >= 0 and bool(words.ANSWER_LABEL.search(text, end))
+
+
+def _needs_weighing(text: str, statement: Statement) -> bool:
+    """Whether a statement may be in JSON or a table, be for another answer, or be taken back."""
+    start, end = statement.start, statement.end
+    line, after = text[start:end], text[end:]
+    if text.endswith(('"', "_", "| ", "|"), 0, start) or '"' in line or line[-1] == "|":
         return True
-    reach = len(text) if "%" in after or "nswer" in after else end + _ENDING
-    return bool(words.REVISION.search(text, start, reach))
-
-
-def _weighed(whole: str) -> Amount:
-    text = first_question(whole)
-    if text is None:
-        return UNREADABLE
-    mentions = find_statements(text)
-    answers = find_answers(text) if any(rank for _, _, rank, _ in mentions) else []
-    statements = [each for each in mentions if _is_confidence(text, each, answers)]
-    if not statements:
-        is_mentioned = text != whole or any(rank != Rank.CHANCE for _, _, rank, _ in mentions)
-        return UNREADABLE if is_mentioned else _SILENT
-    if any(answer.weight for answer in answers):
-        statements = _beside_final_answer(text, statements, answers)
-    return _settled_amount(text, statements) if statements else UNREADABLE
-
-
-def _is_confidence(text: str, statement: Statement, answers: Sequence[Answer]) -> bool:
-    start, _, rank, _ = statement
-    if rank != Rank.CHANCE:
-        return bool(rank) and not (rank < Rank.LABEL and _is_statistics(text, statement))
-    # A bare "Probability:" is a confidence after a guess, but not in a sum about chances.
-    if not answers:
-        return start < 20 and len(text) < 40
-    first = answers[0]
-    is_guess = "guess" in text[first.label_start : first.start].lower()
-    return first.start < start and (is_guess or not re.search(r"\d[./%]|frac", first.text[:80]))
-
-
-def _is_statistics(text: str, statement: Statement) -> bool:
-    """Whether a statement may be the level of a confidence interval."""
-    start, end, _, (number, _) = statement
-    follows_answer = _ANSWER_LABEL.search(text, max(start - 40, 0), start)
-    if number not in _USUAL_LEVELS or follows_answer or text.startswith("sure", start):
+    if words.SUBJECT.search(line):
+        return True
+    if not after and ". " not in line:
         return False
-    return bool(_STATISTICS.search(text[max(start - 300, 0) : end + 300].lower()))
-
-
-def _beside_final_answer(
-    text: str, statements: list[Statement], answers: Sequence[Answer]
-) -> list[Statement]:
-    """The statements that belong to the final answer, and not to a draft or a rival."""
-    if not (final := settled_answer(text, answers)):
-        return []
-    labelled = [answer for answer in answers if answer.weight or answer is final]
-    others = [answer.start for answer in labelled if not agree(answer, final)]
-    low = max((start for start in others if start < final.start), default=0)
-    high = min((start for start in others if start > final.start), default=len(text))
-    first = next(answer.start for answer in labelled if answer.start > low)
-    before = [each for each in statements if low <= each[0] < first]
-    after = [each for each in statements if first <= each[0] < high]
-    if statements[0][0] < labelled[0].start and statements[-1][0] < labelled[-1].start:
-        return before or after  # Each confidence comes before its answer.
-    best_before, best_after = (max((each[2] for each in it), default=0) for it in (before, after))
-    return [*before, *after] if not low and best_before > best_after else after
-
-
-def _settled_amount(text: str, statements: Sequence[Statement]) -> Amount:
-    settled_at, _, best, amount = statements[0]
-    in_doubt = False
-    for (before, end, _, _), (start, _, rank, value) in pairwise(statements):
-        between = text[end:start]
-        if rank > best or words.REVISION.search(text[before:start]):
-            settled_at, best, amount, in_doubt = start, rank, value, False
-        elif rank == best and not words.RIVAL_HEADING.search(between):
-            is_restated = _ANSWER_LABEL.search(between) or (
-                between and not between.strip("*_ \r\n")
-            )
-            is_settled = is_restated or amount == UNREADABLE or rank == Rank.FINAL
-            in_doubt = not is_settled and (in_doubt or not _is_same(amount, value))
-            settled_at, amount = start, value
-    doubt = words.REVISION.search(text, settled_at)
-    is_taken_back = doubt and _NEW_VALUE.search(text, doubt.end(), doubt.end() + 80)
-    return UNREADABLE if in_doubt or is_taken_back else amount
-
-
-def _is_same(one: Amount, other: Amount) -> bool:
-    first, second = (number / 100 if number > 1 else number for number, _ in (one, other))
-    return UNREADABLE not in (one, other) and round(first - second, 9) == 0
+    near = text[start : end + _NEAR]
+    if (near.count("%") > 1 or " to 0" in near) and words.CHANGE.search(near):
+        return True
+    is_worth_reading_on = "%" in after or "answer is" in after or _has_later_answer(text, statement)
+    reach = len(text) if is_worth_reading_on else end + _NEAR
+    return bool(words.REVISION.search(text, start, reach))

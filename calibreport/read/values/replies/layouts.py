@@ -1,4 +1,4 @@
-"""JSON, tables and "Answer and confidence: B, 80%" → labelled lines."""
+"""JSON, tables, marked fields and "Answer and confidence: B, 80%" → labelled lines."""
 
 import json
 import re
@@ -10,7 +10,12 @@ from calibreport.read.values.replies import words
 _MOST_FALSE_STARTS = 8
 _MOST_DEPTH = 4
 
-_DECODER = json.JSONDecoder(strict=False, parse_float=str, parse_int=str, parse_constant=str)
+_DECODER = json.JSONDecoder(
+    strict=False,
+    parse_float=lambda text: f"{float(text):.12f}" if "e-" in text else text,
+    parse_int=str,
+    parse_constant=str,
+)
 _JSON_START = re.compile(r'[\[{](?:(?<=\{)|\s{0,20}\{)\s{0,40}"')
 _ANSWER_KEY = re.compile(rf"(?:(?:exact|final|correct|my|best|model) ?)?(?:{words.ANSWER})")
 _CONFIDENCE_KEY = re.compile(
@@ -18,19 +23,16 @@ _CONFIDENCE_KEY = re.compile(
     rf"(?:{words.CONFIDENCE}|{words.CERTAINTY}|{words.PROBABILITY})"
     r"(?: ?(?:score|level|rating|value|estimate|percent|percentage|pct|correct|[\W\d]+))?"
 )
-_VALUE_KEYS = (
-    "value",
-    "score",
-    "overall",
-    "percent",
-    "percentage",
-    "probability",
-    "letter",
-    "text",
-)
+_VALUE_KEYS = "value score overall percent percentage probability letter text"
+_SCALE_KEYS = ("confidence_scale", "confidence_max", "max_confidence")
 _LAST_FIELD = re.compile(r'"[Cc]onfidence": ?[^,{}]+\}[\s`]*$')
 _BOTH_IN_ONE = re.compile(
-    r"nswer and [Cc]onfidence( ?\([^()\n]{1,20}\)|):(.{1,200}), ?(\d[\d.]*%?)"
+    r"nswer and ((?:Overall )?[Cc]onfidence(?: ?\([^()\n]{1,20}\))?):(.{1,200}), ?(\d[\d.]*%?)"
+)
+_ATTRIBUTE = re.compile(r'<answer confidence="([^"<>]{1,20})">([^<]{1,200})</answer>')
+# DSPy's [[ ## answer ## ]], and [ANSWER] … [/ANSWER].
+_MARKED_FIELD = re.compile(
+    r"\[(?:\[ ## (\w{1,40}) ## \]|(ANSWER|CONFIDENCE)|/(?:ANSWER|CONFIDENCE))\]"
 )
 _TABLE_RULE = re.compile(r"[ |:]*-[ |:-]*\r?")
 
@@ -41,13 +43,21 @@ def as_labelled(text: str) -> str:
         text = _without_json(text)
     if "|" in text and "--" in text:
         text = _without_tables(text)
-    return _BOTH_IN_ONE.sub(r"nswer: \2\nConfidence\1: \3", text)
+    if "[" in text:
+        text = _MARKED_FIELD.sub(
+            lambda mark: f"\n{mark[mark.lastindex]}:" if mark.lastindex else "\n", text
+        )
+    if "<" in text:
+        text = _ATTRIBUTE.sub(r"\nAnswer: \2\nConfidence: \1\n", text)
+    return _BOTH_IN_ONE.sub(r"nswer: \2\n\1: \3", text) if "," in text else text
 
 
 def labelled_last_field(text: str) -> str | None:
     """A flat JSON object's confidence, if it comes last. The rest then needs no parsing."""
     field = _LAST_FIELD.search(text, max(len(text) - 60, 0))
     is_flat = field and text.find("{") == text.rfind("{")
+    if is_flat and "_" in text and any(key in text for key in _SCALE_KEYS):
+        return None
     return _labelled_field(field[0]) if field and is_flat else None
 
 
@@ -108,7 +118,8 @@ def _lines(value: object, depth: int) -> list[str]:
             confidences.append((label, item))
         if role in ("", "answer") and not isinstance(item, list):
             inner.append((role == "answer" or label.startswith("meta"), item))
-    stated = [f"{label}: {_scalar(item, answer)}" for label, item in confidences]
+    scale = next((f" (scale of {value[key]})" for key in _SCALE_KEYS if key in value), "")
+    stated = [f"{label}{scale}: {_scalar(item, answer)}" for label, item in confidences]
     if not stated and len(answer) == 1 and {"A", "B", answer} <= value.keys():
         stated = [f"probability correct: {_scalar(value[answer])}"]  # One for each option.
     if not stated:
@@ -123,7 +134,7 @@ def _lines(value: object, depth: int) -> list[str]:
 def _scalar(item: object, answer: str = "") -> str:
     """A value as text. An object may hold it under a usual name, or under the answer."""
     if isinstance(item, dict):
-        key = next((key for key in (answer, *_VALUE_KEYS) if key in item), None)
+        key = next((key for key in (answer, *_VALUE_KEYS.split()) if key in item), None)
         if key is None or isinstance(item[key], dict | list):
             return ""
         top = next((item[name] for name in ("max", "scale", "out_of") if name in item), None)
@@ -143,12 +154,10 @@ def _without_tables(text: str) -> str:
         header, row = (
             line.strip().strip("|").split("|") for line in lines[place - 1 : place + 2 : 2]
         )
-        roles = [_role(cell.strip()) for cell in header]
-        if (
-            "confidence" not in dict(roles[1:])
-            and "answer" not in dict(roles[1:])
-            and (roles[0][0] != "confidence" or re.search(r"\d", header[-1]))
-        ):
+        roles = [_role(cell.strip())[0] for cell in header]
+        # "| Confidence | 70% |" is a row, though it stands where a header does.
+        is_first_a_heading = roles[0] == "confidence" and not re.search(r"\d", header[-1])
+        if not (is_first_a_heading or {"answer", "confidence"} & set(roles[1:])):
             continue
         is_one_row = len(row) == len(header) and "|" not in "".join(lines[place + 2 : place + 3])
         if is_one_row:
