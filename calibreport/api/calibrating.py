@@ -172,7 +172,7 @@ class Calibrator:
         """
         found = self._run(run)
         thresholds = {each.risk: each.threshold for each in found.guarantees}
-        (wanted, *others) = list(thresholds) or [0] if risk is None else parse_risks([risk])
+        wanted, *others = (list(thresholds) or [0]) if risk is None else parse_risks([risk])
         if others or wanted not in thresholds:
             asked = "Name a risk" if risk is None else f"A risk of {exact(wanted)} was not fitted"
             fitted = ", ".join(map(exact, thresholds)) or "none"

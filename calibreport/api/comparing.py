@@ -6,12 +6,11 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from msgspec.structs import replace
-
 from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.matchups import match_up
 from calibreport.analysis.compare.options import CompareOptions
 from calibreport.analysis.compare.revisions import Revision, revise
+from calibreport.analysis.findings.comparisons import as_whole
 from calibreport.answers import Answers
 from calibreport.api.frames import frame_of
 from calibreport.errors import InputError
@@ -61,7 +60,7 @@ class Changes:
         The columns that start with `whole_` are over all answers, and the rest like for like.
         """
         pairs = self._revision.comparisons
-        wholes = [replace(pair, changes={**pair.changes, **pair.whole}) for pair in pairs]
+        wholes = list(map(as_whole, pairs))
         return frame_of(
             [
                 record | {f"whole_{key}": whole[key] for key in _CHANGE_COLUMNS}

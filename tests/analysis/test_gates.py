@@ -7,6 +7,7 @@ import pytest
 
 from calibreport.analysis.compare.failures import limit_failures
 from calibreport.analysis.compare.gates import Gates
+from calibreport.analysis.compare.losses import loss
 from calibreport.analysis.compare.revisions import revise
 from calibreport.answers import UNGRADED, RunName
 from tests.simulated import answers_of, gathered, report_of
@@ -145,6 +146,11 @@ def test_a_small_run_may_wobble_but_not_collapse(rivals, gate):
     assert (gates(5), gates(3)) == (set(), {gate})
 
 
+def test_a_small_run_that_fails_is_not_said_to_be_unchanged():
+    revision = revised(run(IDS[:10] > 6, IDS[:10]), run(IDS[:10] < 9, IDS[:10]))
+    assert revision.findings == ("The run got worse.",)
+
+
 def test_a_small_fall_on_every_benchmark_adds_up():
     def suite(slips):
         own = run(RIGHT[:100] & (IDS[:100] >= slips), IDS[:100])
@@ -227,3 +233,9 @@ def test_what_fails_the_gate_is_marked_as_a_clear_change():
         .comparisons[0]
         .has_changed
     )
+
+
+def test_a_borderline_loss_allows_for_how_many_runs_are_checked():
+    base = run(RIGHT[:100], IDS[:100])
+    head = run(np.where(IDS < 8, UNGRADED, RIGHT)[:100], IDS[:100])
+    assert [bool(loss(base, head, runs, 0)) for runs in (1, 200)] == [True, False]

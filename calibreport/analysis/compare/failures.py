@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from calibreport.analysis.compare.gates import Gates
+from calibreport.analysis.findings.comparisons import run_on
 from calibreport.analysis.measuring import measure
 from calibreport.analysis.metrics import ACCURACY, CALIBRATION_ERROR, Metric
 from calibreport.analysis.options import ReportOptions
@@ -39,8 +40,7 @@ class Failure(Struct, frozen=True):
 
 
 def failure(gate: Gate, run: Run, names: Names, fault: str) -> Failure:
-    text = f"{names.run(run.model, run.variant)}{names.on(run.benchmark)}: {fault}."
-    return Failure(gate, *run.name, text)
+    return Failure(gate, *run.name, f"{run_on(run, names)}: {fault}.")
 
 
 def file_failure(path: str, answers: Answers, whose: str = "A file") -> Failure:
@@ -77,14 +77,12 @@ def _breach(run: Run, metric: Metric, limit: float, skipped: int) -> str | None:
     beyond = f"{side} the limit of {metric.format(limit)}"
     if metric.direction * (value - limit) < -1e-9:
         return f"{metric.noun} is {metric.format(value)}, {beyond}"
-    rows = run.graded if metric.rows == "graded" else run.scored
+    is_graded = metric.rows == "graded"
+    rows = run.graded if is_graded else run.scored
+    has_enough = run.has_enough_graded if is_graded else run.has_enough_scored
     if 2 * rows < run.rows + skipped:
         unread = f", as {skipped:,} could not be read" * bool(skipped)
         return f"{metric.noun} rests on only {rows:,} of {run.rows + skipped:,} rows{unread}"
-    if not has_enough(run, metric) and any(metric.direction * (x - limit) < 0 for x in interval):
+    if not has_enough and any(metric.direction * (x - limit) < 0 for x in interval):
         return f"it has too few questions to show that {metric.noun} is not {beyond}"
     return None
-
-
-def has_enough(run: Run, metric: Metric) -> bool:
-    return run.has_enough_graded if metric.rows == "graded" else run.has_enough_scored

@@ -8,8 +8,9 @@ import numpy as np
 from calibreport.analysis.compare.pairs import USABLE, Usable
 from calibreport.analysis.selection import among
 from calibreport.answers import RIGHT, RunAnswers
+from calibreport.ids import Keys
 from calibreport.stats.proportions import effective_size, normal_cut
-from calibreport.stats.sample import Flags, Floats, distinct, number_questions, positions
+from calibreport.stats.sample import Floats, distinct, number_questions, positions
 
 # The share of each that may go, so long as those that go are typical.
 MOST_ROWS, MOST_QUESTIONS, MOST_GRADES = 0.2, 0.1, 0.05
@@ -29,46 +30,52 @@ def loss(before: RunAnswers, after: RunAnswers, runs: int, tolerance: float) -> 
 
 
 def _losses(before: RunAnswers, after: RunAnswers, clear: float, tolerance: float) -> Iterator[str]:
-    sides = before, after
     if before.skipped > len(before.grade):
         yield f"{before.skipped:,} of the base's rows could not be read, which is most of them"
     unread = f", and {after.skipped:,} could not be read" * bool(after.skipped)
     is_shorter = _fell(len(before.grade), len(after.grade), max(MOST_ROWS, tolerance))
-    questions = [distinct(run.question) for run in sides]
-    shared = questions[0][among(*questions)]
+    earlier, later = distinct(before.question), distinct(after.question)
+    shared = earlier[among(earlier, later)]
     for kind, usable in USABLE.items():
-        old, new = (int(usable(run).sum()) for run in sides)
+        old, new = int(usable(before).sum()), int(usable(after).sum())
         if new < old and (is_shorter or 2 * new < old):
             yield f"{kind} rows fell from {old:,} to {new:,}{unread}"
-        for rows in (
-            [np.ones(len(run.grade), bool) for run in sides],
-            [among(run.question, shared) for run in sides],
-        ):
-            if not all(own.any() for own in rows):
-                continue
-            (was, size), (now, other) = map(_coverage, sides, rows, (usable, usable))
-            pooled = (was * size + now * other) / (size + other)
-            noise = math.sqrt(pooled * (1 - pooled) * (1 / size + 1 / other))
-            if _fell(was, now, max(MOST_GRADES, tolerance)) and was - now > clear * noise:
-                where = " on the questions that both sides have" * (not rows[1].all())
-                yield f"{kind} rows fell from {was:.0%} to {now:.0%} of all rows{where}{unread}"
-    old, new = map(len, questions)
-    if _fell(old, new, max(MOST_QUESTIONS, tolerance)):
-        yield f"questions fell from {old:,} to {new:,}{unread}"
-    if len(shared):
-        for kind in USABLE:
-            yield from _untypical(before, after, kind, clear, tolerance)
+        for only, where in (None, ""), (shared, " on the questions that both sides have"):
+            if fall := _fall_in_share(before, after, usable, only, clear, tolerance):
+                yield f"{kind} rows fell from {fall} of all rows{where}{unread}"
+    if _fell(len(earlier), len(later), max(MOST_QUESTIONS, tolerance)):
+        yield f"questions fell from {len(earlier):,} to {len(later):,}{unread}"
+    for kind in USABLE if len(shared) else ():
+        yield from _untypical(before, after, kind, clear, tolerance)
 
 
 def _fell(old: float, new: float, most: float) -> bool:
     return old - new > most * old + 1e-9
 
 
-def _coverage(run: RunAnswers, rows: Flags, usable: Usable) -> tuple[float, float]:
-    """The share of these rows that is usable, and how many independent rows it rests on."""
-    flags = usable(run)[rows]
-    size = effective_size(flags, number_questions(run.question[rows]))
-    return int(flags.sum()) / (len(flags) + run.skipped), size + run.skipped
+def _fall_in_share(
+    before: RunAnswers,
+    after: RunAnswers,
+    usable: Usable,
+    only: Keys | None,
+    clear: float,
+    tolerance: float,
+) -> str | None:
+    """How the share of usable rows fell, on `only` these questions or on all, if it clearly did."""
+
+    def share_and_size(run: RunAnswers) -> tuple[float, float]:
+        rows = slice(None) if only is None else among(run.question, only)
+        flags = usable(run)[rows]
+        size = effective_size(flags, number_questions(run.question[rows]))
+        return int(flags.sum()) / (len(flags) + run.skipped), size + run.skipped
+
+    if only is not None and not len(only):
+        return None
+    (was, size), (now, other) = share_and_size(before), share_and_size(after)
+    pooled = (was * size + now * other) / (size + other)
+    noise = math.sqrt(pooled * (1 - pooled) * (1 / size + 1 / other))
+    has_fallen = _fell(was, now, max(MOST_GRADES, tolerance)) and was - now > clear * noise
+    return f"{was:.0%} to {now:.0%}" if has_fallen else None
 
 
 def _untypical(

@@ -9,23 +9,17 @@ from calibreport.analysis.compare.options import CompareOptions
 from calibreport.analysis.compare.pairs import contrast
 from calibreport.analysis.compare.revisions import Revision
 from calibreport.analysis.compare.variants import baseline_of, precedence
-from calibreport.analysis.findings.comparisons import against_ranks, power
-from calibreport.analysis.metrics import ACCURACY, AUROC, CALIBRATION_ERROR, METRICS, Metric
+from calibreport.analysis.findings.matchups import notes, verdict
+from calibreport.analysis.metrics import METRICS
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
-from calibreport.analysis.results import Comparison, Names, Report, Run
+from calibreport.analysis.results import Names, Report, Run
 from calibreport.analysis.wording import listing
 from calibreport.analysis.workload import for_each_run
 from calibreport.answers import Answers
 from calibreport.errors import InputError
 from calibreport.parallel.workers import Workers
 from calibreport.text import clean, did_you_mean, listed, quoted
-
-_MERITS = {
-    CALIBRATION_ERROR: "is better calibrated",
-    ACCURACY: "is more accurate",
-    AUROC: "tells its right answers from its wrong ones better",
-}
 
 
 def match_up(answers: Answers, asked: CompareOptions, workers: Workers | None = None) -> Revision:
@@ -58,15 +52,9 @@ def match_up(answers: Answers, asked: CompareOptions, workers: Workers | None = 
         comparisons=comparisons,
         metrics=tuple(metrics),
         models=(one, other),
-        findings=tuple(_verdict(comparisons, m, (one, other), report.names) for m in metrics),
-        notes=(*_notes(comparisons, metrics, report), *apart),
+        findings=tuple(verdict(comparisons, m, (one, other), report.names) for m in metrics),
+        notes=(*notes(comparisons, metrics, report), *apart),
     )
-
-
-def place_of(pair: Comparison, names: Names) -> str:
-    """Its benchmark, and the variant where both sides have the same."""
-    variant = pair.before.variant if pair.before.variant == pair.after.variant else None
-    return names(pair.after.benchmark) + (f" with {names(variant)}" if variant else "")
 
 
 def _select(report: Report, wanted: str) -> tuple[str, dict[str, list[Run]]]:
@@ -114,47 +102,3 @@ def _pairs(
         yield from sorted(alike, key=lambda pair: precedence(pair[0].variant)) or [
             (baseline_of(sides[0]), baseline_of(sides[1]))
         ]
-
-
-def _verdict(
-    pairs: Sequence[Comparison], metric: Metric, models: tuple[str, str], names: Names
-) -> str:
-    pairs = [pair for pair in pairs if metric.key in pair.changes]
-    if not pairs:
-        return f"{metric.label} could not be measured for both."
-    way = metric.direction or 1
-    merit = _MERITS.get(metric, f"has the {'higher' if way > 0 else 'lower'} {metric.noun}")
-    places: dict[int, list[str]] = defaultdict(list)
-    for pair in pairs:
-        change = pair.significant(metric)
-        places[way * (1 if change.change > 0 else -1) if change else 0].append(
-            place_of(pair, names)
-        )
-
-    def on(sign: int) -> str:
-        if len(pairs) == 1:
-            return names.on(pairs[0].after.benchmark)
-        return " on every benchmark" if len(places) == 1 else f" on {listing(places[sign])}"
-
-    leads = sorted(places.keys() - {0}, key=lambda sign: (-len(places[sign]), sign))
-    if not leads:
-        return f"The two are too close to tell apart in {metric.noun}{on(0)}."
-    text = f"{models[leads[0] > 0]} {merit}{on(leads[0])}"
-    text += "".join(f", and {models[sign > 0]}{on(sign)}" for sign in leads[1:])
-    if 0 not in places:
-        return f"{text}."
-    return (
-        f"{text}. They are too close to tell apart{on(0) if len(places[0]) < 3 else ' elsewhere'}."
-    )
-
-
-def _notes(pairs: Sequence[Comparison], metrics: Sequence[Metric], report: Report) -> Iterator[str]:
-    yield from filter(None, (power(pairs, [metric], "gap") for metric in metrics))
-    standings = {benchmark.name: benchmark.standings for benchmark in report.benchmarks}
-    places = defaultdict(list)
-    for metric in metrics:
-        for pair in pairs:
-            if why := against_ranks(pair, metric, standings[pair.after.benchmark]):
-                places[why].append(place_of(pair, report.names))
-    for why, where in places.items():
-        yield why if len(pairs) == 1 else f"On {listing(where)}, t{why[1:]}"

@@ -6,13 +6,13 @@ Four tests share the 5% of false alarms: each run's, the small runs', each model
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence, Set
-from itertools import compress
+from itertools import chain, compress
 
-from calibreport.analysis.compare.failures import Failure, failure, has_enough
+from calibreport.analysis.compare.failures import Failure, failure
 from calibreport.analysis.compare.judging import FALSE_ALARMS, is_a_test
 from calibreport.analysis.compare.pairs import Contrast
 from calibreport.analysis.metrics import GATED, Metric
-from calibreport.analysis.results import Names, Run
+from calibreport.analysis.results import ENOUGH_QUESTIONS, Names, Run
 from calibreport.stats.change import Difference, holm, mean_of
 from calibreport.stats.proportions import normal_cut
 from calibreport.text import counted
@@ -30,14 +30,16 @@ _UNJUDGED_ALLOWANCE = 0.1
 
 def clearly_worse(contrasts: Sequence[Contrast], tolerance: float) -> set[tuple[str, Difference]]:
     """Each gated metric's key and difference, where that is worse beyond chance."""
-    tests = [
+    tests = [(metric, found) for each in contrasts for metric, found, _ in _tests(each)]
+    worse = list(compress(tests, _are_worse(tests, tolerance, FALSE_ALARMS)))
+    # A small run cannot show its own noise, so each answer is taken to be the toss of a coin.
+    small = [[test for test in _tests(each) if test[2] < ENOUGH_QUESTIONS] for each in contrasts]
+    cut = normal_cut(_SMALL_RUN_ALARMS / max(sum(map(bool, small)), 1))
+    worse += [
         (metric, found)
-        for each in contrasts
-        for metric in GATED
-        for view in (each.differences, each.whole)
-        if (found := view.get(metric.key)) and is_a_test(found)
+        for metric, found, questions in chain(*small)
+        if _worsening(metric, found) > tolerance + cut * math.sqrt(0.5 / questions)
     ]
-    worse = compress(tests, _are_worse(tests, tolerance, FALSE_ALARMS))
     return {(metric.key, found) for metric, found in worse}
 
 
@@ -49,22 +51,26 @@ def regressions(
     names: Names,
 ) -> list[Failure]:
     """Why runs fail, given what is `clearly_worse` among them all."""
-    small = sum(
-        any(not _is_large(pair, m) and is_a_test(each.differences[m.key]) for m in _both_have(each))
-        for pair, each in zip(pairs, contrasts, strict=True)
-    )
     failures = []
-    for pair, each in zip(pairs, contrasts, strict=True):
-        if not each.differences and pair[1].graded:
-            failures.append(failure("cannot_judge", pair[1], names, "the base has no grade for it"))
+    for (_, run), each in zip(pairs, contrasts, strict=True):
+        if run.graded and not each.differences:
+            failures.append(failure("cannot_judge", run, names, "the base has no grade for it"))
         for metric in _both_have(each):
             if fault := _clear_fall(metric, each, worse):
-                failures.append(failure("regression", pair[1], names, fault))
-            elif not _is_large(pair, metric):
-                failures += _small_run(pair, metric, each, small, tolerance, names)
+                failures.append(failure("regression", run, names, fault))
+            elif fault := _doubtful_fall(metric, each, tolerance):
+                failures.append(failure("cannot_judge", run, names, fault))
     failed = {(each.model, each.variant) for each in failures}
     spread = _over_benchmarks(pairs, contrasts, tolerance, names)
     return failures + [each for each in spread if (each.model, each.variant) not in failed]
+
+
+def _tests(each: Contrast) -> Iterator[tuple[Metric, Difference, int]]:
+    """Like for like and as wholes, each with the questions that it rests on."""
+    for metric in _both_have(each):
+        for view in each.differences, each.whole:
+            if (found := view.get(metric.key)) and is_a_test(found):
+                yield metric, found, each.questions[metric.rows]
 
 
 def _are_worse(
@@ -75,10 +81,6 @@ def _are_worse(
 
 def _both_have(contrast: Contrast) -> list[Metric]:
     return [metric for metric in GATED if metric.key in contrast.differences]
-
-
-def _is_large(pair: Pair, metric: Metric) -> bool:
-    return all(has_enough(run, metric) for run in pair)
 
 
 def _clear_fall(metric: Metric, each: Contrast, worse: Set[tuple[str, Difference]]) -> str | None:
@@ -98,24 +100,12 @@ def _clear_fall(metric: Metric, each: Contrast, worse: Set[tuple[str, Difference
     return f"{move}. Other {cause} are the main cause: {scope}, it {there}"
 
 
-def _small_run(
-    pair: Pair, metric: Metric, each: Contrast, among: int, tolerance: float, names: Names
-) -> Iterator[Failure]:
-    """So few questions cannot show their own noise, so each is taken to be a toss of a coin."""
-    found = each.whole.get(metric.key, each.differences[metric.key])
-    excess = _worsening(metric, found) - tolerance - 1e-9
-    sizes = [_questions(run, metric) for run in pair]
-    variance = sum(0.25 / size for size in sizes)
-    by_chance = normal_cut(_SMALL_RUN_ALARMS / max(among, 1)) * math.sqrt(variance)
-    if excess > by_chance:
-        yield failure("regression", pair[1], names, _move(metric, found))
-    elif excess > (_COLLAPSE if min(sizes) >= _FEWEST_TO_JUDGE else _UNJUDGED_ALLOWANCE):
-        why = ", and it has too few questions to tell whether that is chance"
-        yield failure("cannot_judge", pair[1], names, _move(metric, found) + why)
-
-
-def _questions(run: Run, metric: Metric) -> int:
-    return min(run.graded, run.questions) if metric.rows == "graded" else run.scored_questions
+def _doubtful_fall(metric: Metric, each: Contrast, tolerance: float) -> str | None:
+    for tested, found, questions in _tests(each):
+        allowed = _COLLAPSE if questions >= _FEWEST_TO_JUDGE else _UNJUDGED_ALLOWANCE
+        if tested is metric and _worsening(metric, found) > tolerance + allowed + 1e-9:
+            return f"{_move(metric, found)}, with too few questions to tell whether that is chance"
+    return None
 
 
 def _over_benchmarks(
@@ -132,7 +122,7 @@ def _over_benchmarks(
     for key in compress(tests, _are_worse(list(tests.values()), tolerance, _MODEL_ALARMS)):
         model, variant, _ = key
         scope = f"on average over its {len(parts[key]):,} benchmarks"
-        text = f"{names.run(model, variant)}: {_move(*tests[key])} {scope}."
+        text = f"{names.run(model, variant)}: {_move(*tests[key])} {scope}. None shows it alone."
         yield Failure("regression", model, None, variant, text)
 
 

@@ -34,12 +34,9 @@ def reading(found: ConfidenceMap) -> str:
     """
     read = chance(found(found.typical))
     if found.tells_nothing:
-        return f"whatever it says, read about {read}: {why_no_map_helps(found)}, so no map helps"
+        why = "it is surer when it is wrong" if found.backwards else "its confidence tells nothing"
+        return f"whatever it says, read about {read}: {why}, so no map helps"
     return f"when it says {whole(found.typical)}%, read {read}"
-
-
-def why_no_map_helps(found: ConfidenceMap) -> str:
-    return "it is surer when it is wrong" if found.backwards else "its confidence tells nothing"
 
 
 def portion(share: float) -> str:

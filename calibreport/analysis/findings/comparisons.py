@@ -1,9 +1,11 @@
-"""What a comparison could have seen, and why it may differ from the ranks."""
+"""How a comparison reads: what it could have seen, and why it may differ from the ranks."""
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import replace
+
 from calibreport.analysis.metrics import Metric
-from calibreport.analysis.results import Comparison
+from calibreport.analysis.results import Comparison, Names, Run
 from calibreport.analysis.standings import Standings
 from calibreport.analysis.wording import listing
 
@@ -43,6 +45,15 @@ def amount(metric: Metric, size: float) -> str:
     return f"{points} point{'s' * (points != '1')}"
 
 
+def run_on(run: Run, names: Names) -> str:
+    return names.run(run.model, run.variant) + names.on(run.benchmark)
+
+
+def as_whole(pair: Comparison) -> Comparison:
+    """The same comparison over all of each side's answers."""
+    return replace(pair, changes={**pair.changes, **pair.whole})
+
+
 def gain(pair: Comparison, metric: Metric) -> int:
     """1 where the later side is clearly better, −1 where it is clearly worse, and else 0."""
     change = pair.significant(metric)
@@ -59,9 +70,9 @@ def against_ranks(pair: Comparison, metric: Metric, standings: Mapping[str, Stan
     ranked = table.beats(pair.after, pair.before) - table.beats(*sides)
     if ranked == gain(pair, metric):
         return ""
-    verdict = "put the two the other way round"
-    if not (ranked and gain(pair, metric)):
-        verdict = f"do {'' if ranked else 'not '}tell the two apart"
+    verdict = "do tell the two apart" if ranked else "do not tell the two apart"
+    if ranked and gain(pair, metric):
+        verdict = "put the two the other way round"
     sizes = {run.scored_questions if metric.rows == "scored" else run.questions for run in sides}
     why = (
         "they count the questions that are not shared too"

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from calibreport.analysis.findings.comparisons import power
+from calibreport.analysis.findings.comparisons import power, run_on
 from calibreport.analysis.metrics import GATED, TESTED, Metric
 from calibreport.analysis.results import Comparison, Names
 from calibreport.analysis.wording import listing
@@ -55,21 +55,17 @@ def _way(pair: Comparison) -> str:
 
 
 def notes(pairs: Sequence[Comparison], names: Names) -> Iterator[str]:
-    def who(some: Sequence[Comparison]) -> str:
-        runs = [pair.after for pair in some]
-        return listing([names.run(r.model, r.variant) + names.on(r.benchmark) for r in runs])
-
     moved = [pair for pair in pairs if pair.has_changed]
-    if others := [pair for pair in moved if not any(map(pair.significant, TESTED))]:
-        yield (
-            f"The change in {who(others)} may come from other questions: on those that both "
-            "sides have, there is no clear change."
-        )
-    if unpaired := [pair for pair in moved if not pair.paired]:
-        yield (
-            f"The change in {who(unpaired)} may come from other questions: the two sides could "
-            "not be matched by question id."
-        )
+    doubts = {
+        "the shared ones show no clear change": [
+            pair for pair in moved if not any(map(pair.significant, TESTED))
+        ],
+        "the sides cannot be matched by id": [pair for pair in moved if not pair.paired],
+    }
+    for why, some in doubts.items():
+        if some:
+            who = listing([run_on(pair.after, names) for pair in some])
+            yield f"The change in {who} may come from other questions: {why}."
     if sentence := power([pair for pair in pairs if not pair.has_changed], GATED):
         yield (
             f"Where nothing clearly changed: {sentence[0].lower()}{sentence[1:]}"

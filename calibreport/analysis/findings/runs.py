@@ -22,7 +22,7 @@ NOTABLE_GAP = 0.02
 NOTABLE_AUROC = 0.05
 TYPICAL_GAP = "the typical gap between its confidence and how often it is right"
 NEAR_RANDOM = 0.05
-WEAK_AUROC = 0.6
+WEAK_AUROC, BACKWARD_AUROC = 0.6, 0.45
 EVEN_SPREAD = 0.2
 """The largest share of answers that may have to move bins to make the histogram flat."""
 
@@ -130,7 +130,7 @@ def _why_uninformative(run: Run, among: int, *, stands_out: bool) -> str:
         return ", but it always states the same confidence, which cannot tell right from wrong"
     if stands_out and sum(abs(share - 0.1) for share in run.histogram) / 2 <= EVEN_SPREAD:
         return ", because its confidence is spread almost evenly, not because it is informative"
-    backwards = plausible(run, AUROC, among)[1] < 0.45
+    backwards = plausible(run, AUROC, among)[1] < BACKWARD_AUROC
     trend = "falls as confidence rises" if backwards else "hardly rises with confidence"
     return f", but its confidence is not informative: accuracy {trend}"
 

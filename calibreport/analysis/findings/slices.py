@@ -1,6 +1,5 @@
 """What the slices of one benchmark show."""
 
-import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
@@ -8,6 +7,7 @@ from calibreport.analysis.findings.chance import plausible
 from calibreport.analysis.metrics import AUROC, CALIBRATION_ERROR, Metric
 from calibreport.analysis.results import Run, Slice
 from calibreport.analysis.wording import with_interval
+from calibreport.stats.decisions.binomial import at_least
 
 BySlice = dict[str, dict[str, Slice]]
 Contest = dict[str, Slice]
@@ -71,10 +71,7 @@ def _beats_each_rival(
             met[rival] += label in entries
             won[rival] += label in entries and score(entries[label]) > score(entries[rival])
     return all(
-        2
-        * sum(math.comb(met[rival], k) for k in range(won[rival], met[rival] + 1))
-        / 2 ** met[rival]
-        < _FALSE_ALARMS
+        2 * won[rival] > met[rival] and 2 * at_least(won[rival], met[rival], 0.5) < _FALSE_ALARMS
         for rival in met
     )
 

@@ -2,10 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
-from calibreport.analysis.compare.matchups import place_of
-from calibreport.analysis.findings.comparisons import amount, gain
+from calibreport.analysis.findings.comparisons import amount, as_whole, gain, run_on
+from calibreport.analysis.findings.matchups import place_of
 from calibreport.analysis.metrics import ABSENT, COMPARABLE, GATED, TESTED, Metric
 from calibreport.analysis.results import Benchmark, Comparison, Names, Run
 from calibreport.render.blocks import Cell, Column, Line, Table, Tone
@@ -38,7 +36,7 @@ def run_changes(title: str, pairs: Sequence[Comparison], names: Names) -> Table:
     has_others = any(
         view.significant(metric)
         for pair in pairs
-        for view in (pair, _whole(pair))
+        for view in (pair, as_whole(pair))
         for metric in others
     )
     has_changed = any(pair.has_changed for pair in pairs)
@@ -57,7 +55,7 @@ def run_changes(title: str, pairs: Sequence[Comparison], names: Names) -> Table:
 
     lines = []
     for pair in pairs:
-        name, whole = _name(pair, names), _whole(pair)
+        name, whole = _name(pair, names), as_whole(pair)
         spark = " → ".join(sparklines(pair.before.histogram, pair.after.histogram))
         if _tells_two_stories(pair):
             sizes = " → ".join(
@@ -81,7 +79,7 @@ def run_changes(title: str, pairs: Sequence[Comparison], names: Names) -> Table:
 def every_change(pairs: Sequence[Comparison], names: Names) -> Table:
     lines = [
         Line(
-            [Cell(_name(pair, names)), *(_change(_whole(pair), m) for m in COMPARABLE)],
+            [Cell(_name(pair, names)), *(_change(as_whole(pair), m) for m in COMPARABLE)],
             pair.after.model,
         )
         for pair in pairs
@@ -132,7 +130,7 @@ def unmatched(
     lines = [
         Line(
             [
-                Cell(names.run(run.model, run.variant) + names.on(run.benchmark)),
+                Cell(run_on(run, names)),
                 *([position(run)] if boards else []),
                 *(cells.estimate(run, metric) for metric in GATED),
                 Cell(f"{run.scored:,} of {run.rows:,}", sort=run.scored),
@@ -168,10 +166,6 @@ def _basis(pair: Comparison) -> str:
 def _name(pair: Comparison, names: Names) -> str:
     sides = dict.fromkeys(names.run(run.model, run.variant) for run in (pair.before, pair.after))
     return " → ".join(sides) + names.on(pair.after.benchmark)
-
-
-def _whole(pair: Comparison) -> Comparison:
-    return replace(pair, changes={**pair.changes, **pair.whole})
 
 
 def _tells_two_stories(pair: Comparison) -> bool:
