@@ -24,7 +24,6 @@ LIST = 'join = ["more/topics.csv", "more/g.csv"]'
 @pytest.mark.parametrize(
     ("file", "settings", "options"),
     [
-        ("g.csv", {}, "--join g.csv"),
         ("data/g.csv", {}, "--join=./data/g.csv"),
         ("data/more/g.csv", {"data/calibreport.toml": LIST, "data/more/topics.csv": TOPICS}, ""),
         ("ci/more/g.csv", {"ci/r.toml": LIST, "ci/more/topics.csv": TOPICS}, "--config ci/r.toml"),

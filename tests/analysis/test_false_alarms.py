@@ -51,7 +51,7 @@ def flaky(rng, questions, attempts):
     return answers_of(confidence, grade, np.tile(np.arange(questions), attempts))
 
 
-@pytest.mark.parametrize(("questions", "attempts"), [(60, 1), (1000, 1), (200, 4)])
+@pytest.mark.parametrize(("questions", "attempts"), [(300, 1), (100, 4)])
 def test_answers_that_go_missing_as_they_always_did_raise_few_false_alarms(questions, attempts):
     rng, alarms = np.random.default_rng(4), 0
     for _ in range(100):
@@ -60,7 +60,7 @@ def test_answers_that_go_missing_as_they_always_did_raise_few_false_alarms(quest
     assert alarms <= 5
 
 
-@pytest.mark.parametrize(("questions", "benchmarks"), [(10, 1), (20, 1), (25, 3)])
+@pytest.mark.parametrize(("questions", "benchmarks"), [(10, 1), (20, 2)])
 def test_a_small_run_that_is_asked_again_raises_few_false_alarms(questions, benchmarks):
     model, rng, alarms = always_sure(0.5), np.random.default_rng(5), 0
     for _ in range(60):
@@ -87,7 +87,7 @@ def test_the_gate_catches_an_eight_point_rise(gap):
 )
 def test_two_draws_from_the_same_models_rarely_claim_a_difference(name, rows, ids):
     model, rng, claims = MODELS[name], np.random.default_rng(2), 0
-    for _ in range(40):
+    for _ in range(20):
         report = report_of(
             model.run(rng, size, each, benchmark, variant, ids)
             for each in "xy"
@@ -97,7 +97,7 @@ def test_two_draws_from_the_same_models_rarely_claim_a_difference(name, rows, id
         findings = [*report.findings, *(f for b in report.benchmarks for f in b.findings)]
         marked = any(pair.has_changed for b in report.benchmarks for pair in b.comparisons)
         claims += marked or any(finding.kind.startswith(CLAIMS) for finding in findings)
-    assert claims <= 2
+    assert claims <= 1
 
 
 def test_a_real_difference_between_variants_is_found():

@@ -110,3 +110,17 @@ def test_steps_that_change_nothing_rarely_claim_to():
         (trend,) = report_of(runs).trends
         claims += not trend.finding.endswith("does not clearly change.")
     assert claims <= 2
+
+
+def test_single_benchmarks_share_their_false_alarms():
+    """Five models fall in order one time in 60: rare enough for the mean, but not for each."""
+    models = [blind(says) for says in (0.95, 0.83, 0.71, 0.59, 0.47)]
+    report = dated(models, np.random.default_rng(0), (3000,), "xy")
+    assert [trend.direction for trend in report.trends] == ["better", "unclear", "unclear"]
+
+
+def test_the_last_step_is_not_named_as_one_in_between():
+    rng = np.random.default_rng(6)
+    runs = [stated(0.3 - n / 10).run(rng, 1000, variant=f"step {n}") for n in range(3)]
+    (trend,) = report_of(runs).trends
+    assert (trend.direction, "lowest at" in trend.finding) == ("better", False)
