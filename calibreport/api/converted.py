@@ -2,20 +2,19 @@
 
 import hashlib
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
-from numpy.typing import NDArray
 
 from calibreport.answers import RunName
 from calibreport.errors import InputError
 from calibreport.folder import Update
 from calibreport.ids import ROW_KEYS, id_lines, keys_of
 from calibreport.read.mapping.roles import KEPT, NAMES
+from calibreport.read.values.columns import Array, hashed, mixed, per_distinct
 from calibreport.read.values.grades import PRESUMED_WRONG
 from calibreport.text import clean, counted, listed
 
@@ -125,28 +124,29 @@ class _Rows:
         first = _first_row(path)
         nested = first.pop(KEPT) if isinstance(first.get(KEPT), dict) else {}
         self.kept = {*first, *nested} - (NAMES.keys() - {"response"})
-        self.rows = msgspec.json.Decoder(_Row).decode_lines(path.read_bytes())
-        self.questions = keys_of(id_lines([row.id for row in self.rows]))
-        self.attempts = np.array(
-            [_NO_ATTEMPT if row.attempt is None else row.attempt for row in self.rows]
-        )
-        self.is_graded = np.array([row.correct not in (None, PRESUMED_WRONG) for row in self.rows])
+        rows = msgspec.json.Decoder(_Row).decode_lines(path.read_bytes())
+        self.questions = keys_of(id_lines([row.id for row in rows]))
+        self.attempts = per_distinct([row.attempt for row in rows], _attempt, np.int64)
+        self.grades = per_distinct([row.correct for row in rows], _grade, np.uint64)
+        self.confidences = np.array([row.confidence for row in rows], np.float64)
+        self.is_graded = (self.grades != _grade(None)) & (self.grades != _grade(PRESUMED_WRONG))
         self.has_id = self.questions >= ROW_KEYS
 
     def missing_from(self, new: "_Rows") -> str | None:
         """The first kind of thing that this file has and `new` lacks, in words."""
-        questions = np.unique(self.questions[self.has_id])
-        if lost := len(np.setdiff1d(questions, new.questions)):
-            return f"{lost:,} of its {counted(len(questions), 'question')}"
-        if lost := (self._answers(self.has_id, new) - new._answers(new.has_id, self)).total():
-            return counted(lost, "attempt")
-        graded = self._answers(self.has_id & self.is_graded, new)
-        if lost := (graded - new._answers(new.is_graded, self)).total():
-            return f"the grades of {counted(lost, 'answer')}"
+        if not (self._has_the_rows_of(new) and new.is_graded[self.is_graded].all()):
+            questions = np.unique(self.questions[self.has_id])
+            if lost := _missing(questions, new.questions):
+                return f"{lost:,} of its {counted(len(questions), 'question')}"
+            own, theirs = self._answers(new), new._answers(self)
+            if lost := _missing(own[self.has_id], theirs):
+                return counted(lost, "attempt")
+            if lost := _missing(own[self.has_id & self.is_graded], theirs[new.is_graded]):
+                return f"the grades of {counted(lost, 'answer')}"
         # Rows with no id are known only by what they say.
-        if lost := (
-            self._values(self.is_graded & ~self.has_id) - new._values(new.is_graded)
-        ).total():
+        if (unnamed := self.is_graded & ~self.has_id).any() and (
+            lost := _missing(self._values()[unnamed], new._values()[new.is_graded])
+        ):
             return f"{counted(lost, 'answer')} with no id, whose like the new rows lack"
         if (lost := self._stated() - new._stated()) > 0:
             return f"the confidences of {counted(lost, 'answer')}"
@@ -154,16 +154,36 @@ class _Rows:
             return f"what --keep gave it: {listed(fields)}"
         return None
 
-    def _answers(self, mask: NDArray[np.bool_], other: "_Rows") -> Counter[tuple[int, int]]:
-        """Questions and attempts. A row with no attempt is the first, which may be 0 or 1."""
+    def _has_the_rows_of(self, other: "_Rows") -> bool:
+        pairs = (self.questions, other.questions), (self.attempts, other.attempts)
+        return all(np.array_equal(*pair) for pair in pairs)
+
+    def _answers(self, other: "_Rows") -> Array:
+        """A key for each question and attempt. No attempt means the first, which may be 0 or 1."""
         first = 0 if (self.attempts == 0).any() or (other.attempts == 0).any() else 1
         attempts = np.where(self.attempts == _NO_ATTEMPT, first, self.attempts)
-        return Counter(zip(self.questions[mask].tolist(), attempts[mask].tolist(), strict=True))
+        return mixed(self.questions, attempts.astype(np.uint64))
 
-    def _values(self, mask: NDArray[np.bool_]) -> Counter[tuple[object, object]]:
-        rows: Iterable[_Row] = (self.rows[n] for n in np.flatnonzero(mask))
-        return Counter((row.correct, row.confidence) for row in rows)
+    def _values(self) -> Array:
+        return mixed(self.grades, np.nan_to_num(self.confidences, nan=-1).view(np.uint64))
 
     def _stated(self) -> int:
         """Rows with a confidence, or that need none because the model declined."""
-        return sum(r.confidence is not None or r.correct == "not_attempted" for r in self.rows)
+        is_declined = self.grades == _grade("not_attempted")
+        return int(np.count_nonzero(~np.isnan(self.confidences) | is_declined))
+
+
+def _attempt(number: int | None) -> int:
+    return _NO_ATTEMPT if number is None else number
+
+
+def _grade(value: object) -> int:
+    return hashed(str(value))
+
+
+def _missing(old: Array, new: Array) -> int:
+    """How many of the old keys the new ones lack. A key counts as often as it comes."""
+    keys, counts = np.unique(old, return_counts=True)
+    new = np.sort(new)
+    present = np.searchsorted(new, keys, "right") - np.searchsorted(new, keys, "left")
+    return int(np.maximum(counts - present, 0).sum())

@@ -2,9 +2,11 @@
 
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from msgspec import Raw
@@ -88,8 +90,11 @@ class Chunk:
             if depth >= limits.FIELD_DEPTH or not _holds_objects(fields[name]):
                 continue
             self._wholes[name] = column = _decoded(fields[name])
-            objects = [value if type(value) is dict else _EMPTY for value in column]
-            fields[name] = [None if type(value) is dict else value for value in column]
+            if set(map(type, column)) == {dict}:
+                objects, fields[name] = column, [None] * self.size
+            else:
+                objects = [value if type(value) is dict else _EMPTY for value in column]
+                fields[name] = [None if type(value) is dict else value for value in column]
             for key, inner in columns_of(objects, len(fields), is_nested=True).items():
                 fields[inner_name := f"{name}.{clean(str(key))}"] = inner
                 waiting.append((inner_name, depth + 1))
@@ -109,12 +114,13 @@ class Chunk:
         """The values inside cells that a name reaches, as probs.0 or runs.{attempt}.ok do."""
         start, *rest = PLACEHOLDER.split(wanted, maxsplit=1)
         if not rest:
-            return [wanted] * any(value is not None for value in self._reached(wanted))
+            cells = self._reached(wanted) if "." in wanted else ()
+            return [wanted] if any(cell is not None for cell in cells) else []
         if not start.endswith(".") or PLACEHOLDER.search(rest[1]):
             return []
         holder = next(iter(matches(start[:-1], self.fields)), start[:-1])
-        cells = map(structure_of, self.values(holder))
-        longest = max(len(cell) if isinstance(cell, list) else 0 for cell in cells)
+        held = map(structure_of, self.values(holder))
+        longest = max(len(cell) if isinstance(cell, list) else 0 for cell in held)
         return [f"{start}{place}{rest[1]}" for place in range(min(longest, _MOST_KEYS))]
 
     def _reached(self, name: str) -> Column:
@@ -135,13 +141,16 @@ def columns_of(
     rows: Sequence[dict[str, Any]], taken: int = 0, *, is_nested: bool = False
 ) -> Columns:
     """Rows as columns. Where keys are too many to be fields, only those with a role are kept."""
+    room = max(min(_MOST_CELLS // max(len(rows), 1), _MOST_KEYS) - taken, 0)
+    if rows and len(rows[0]) <= min(room, _FEW_KEYS) and len(set(map(len, rows))) == 1:
+        with suppress(KeyError):  # Most objects all have the same few keys.
+            return {key: list(map(itemgetter(key), rows)) for key in rows[0]}
     keys = list(dict.fromkeys(chain.from_iterable(rows)))
     if len(keys) > (_FEW_KEYS if is_nested else _MANY_KEYS):
         # An object keyed by data, such as the documents retrieved, has few keys that recur.
         uses, holders = Counter(chain.from_iterable(rows)), sum(map(bool, rows))
         fewest = max(holders / (5 if is_nested else 100), 1) if holders > 1 else 0
         keys = [k for k in keys if uses[k] > fewest or (not is_nested and k in _ROLE_NAMES)]
-    room = max(min(_MOST_CELLS // max(len(rows), 1), _MOST_KEYS) - taken, 0)
     keys = keys[:room] + [key for key in keys[room:] if role_of(str(key)).role][:_FEW_KEYS]
     return {key: [row.get(key) for row in rows] for key in keys}
 
@@ -156,7 +165,7 @@ def _is_raw(column: Column) -> bool:
 
 
 def _holds_objects(column: Column) -> bool:
-    return any(map(is_object, column)) if _is_raw(column) else dict in set(map(type, column))
+    return any(map(is_object, column)) if _is_raw(column) else dict in map(type, column)
 
 
 def _decoded(column: Column) -> Column:

@@ -179,6 +179,16 @@ def test_a_named_encoding_applies_to_text_and_leaves_the_rest(name, write, runs)
         assert [(key.split("/")[0], rows) for key, rows in found.items()] == [(MODEL, EXPECTED)]
 
 
+def test_tabs_beat_the_commas_within_cells(write, rows):
+    text = "scores\tanswer\n" + "[0.1, 0.2, 0.7]\t2\n[0.6, 0.3, 0.1]\t1\n" * 2
+    found = rows(write("m.tsv", text), field={"probabilities": "scores", "label": "answer"})
+    assert found == [(1, 0.7), (0, 0.6)] * 2
+    assert read_records(write("q.tsv", text))[0] == (
+        2,
+        {"scores": "[0.1, 0.2, 0.7]", "answer": "2"},
+    )
+
+
 def test_names_in_tables_stay_text(write, runs):
     path = write("m.csv", "model,id,correct,confidence\n007,07,1,90\n007,7,1,90\nNA,1,0,NA\n")
     assert runs(path) == {"007/results": [(1, 0.9), (1, 0.9)], "NA/results": [(0, None)]}

@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -41,13 +41,20 @@ def read(file: Input, span: range | None = None) -> Iterator[Chunk]:
     text, named = _Text(file), file.options.named_fields
     separator, *others = [each for each in _SEPARATORS if each in text.head] or [","]
     if others:
-        separator = max(separator, *others, key=lambda s: find_header(text.top(s), named)[1])
+        separator = max(separator, *others, key=lambda each: _fit(text.top(each), named))
     if not (top := list(islice(Parser(text.blocks(), separator).rows(), TOP_ROWS))):
         return
     header, parser = header_of(top, named), Parser(text.blocks(span), separator)
     if not (span and span.start):
         parser.skip_to(header.line)
     yield from parser.chunks(header)
+
+
+def _fit(top: Sequence[Row], named: Sequence[str]) -> tuple[int, bool, int]:
+    """How well a separator has split the first rows: into known names, alike, and finely."""
+    known, width = find_header(top, named)[1]
+    widths = {len(cells) for _, cells in top[:-1] or top}  # The last may be cut short.
+    return known, len(widths) == 1 and width > 1, width
 
 
 class _Text:
