@@ -30,14 +30,16 @@ class Proposal(NamedTuple):
 
 def proposed_settings(reading: Reading, folder: Path, options: ReadOptions) -> Proposal:
     """The options that were given, and then a table for each group of like files."""
+    of_files = [fault for result in reading.results for fault in result.faults]
+    general = [_choices(fault, folder) for fault in reading.faults if fault not in of_files][:1]
     groups = defaultdict(list)
-    for file, result in zip(reading.files, reading.results, strict=True):
+    # A file's name also fits those in deeper folders, whose own tables must come later to win.
+    pairs = zip(reading.files, reading.results, strict=True)
+    for file, result in sorted(pairs, key=lambda pair: pair[0].name.count("/")):
         if result.faults:
             groups[_choices(result.faults[-1], folder)].append(file.name)
         elif result.mapping:
-            groups[_as_read(result, result.mapping, options)].append(file.name)
-    of_files = [fault for result in reading.results for fault in result.faults]
-    general = [_choices(fault, folder) for fault in reading.faults if fault not in of_files][:1]
+            groups[_as_read(result, result.mapping, options, bool(general))].append(file.name)
     parts = [_HEADER, "\n".join(_lines(_given(options), folder)), *(each.text for each in general)]
     names = [file.name for file in reading.files]
     for proposal, members in groups.items():
@@ -46,11 +48,15 @@ def proposed_settings(reading: Reading, folder: Path, options: ReadOptions) -> P
     return Proposal("\n\n".join(filter(None, parts)) + "\n", open_choices)
 
 
-def _as_read(result: FileResult, mapping: FileMapping, options: ReadOptions) -> Proposal:
+def _as_read(
+    result: FileResult, mapping: FileMapping, options: ReadOptions, is_tentative: bool
+) -> Proposal:
+    """A tentative one is only comments, so that it cannot overrule a choice made for all files."""
     if result.hints.roles or options.named_fields:
         return Proposal(f"# Read as {result.format}, with no further setting.")
-    notes = [f"# {note}" for note in mapping.notes]
-    return Proposal("\n".join([*notes, *Remedy("", _options_of(mapping)).as_toml()]))
+    settings = Remedy("", _options_of(mapping)).as_toml()
+    comments = [*mapping.notes, *(settings if is_tentative else ())]
+    return Proposal("\n".join([*(f"# {c}" for c in comments), *([] if is_tentative else settings)]))
 
 
 def _choices(fault: Fault, folder: Path) -> Proposal:
@@ -86,7 +92,9 @@ def _given(options: ReadOptions) -> dict[str, Any]:
 
 def _options_of(mapping: FileMapping) -> dict[str, Any]:
     """The options that say what was inferred, as far as options can say it."""
-    shared = {role: names[0] for role, names in mapping.fields.items() if len(names) == 1}
+    shared = {
+        role: name for role, (name, *more) in mapping.fields.items() if not (more or "{" in name)
+    }
     options: dict[str, Any] = {"field": _signal_fields(mapping) | shared}
     if mapping.repeats_are_attempts and "id" in shared:
         options["duplicates"] = "attempts"

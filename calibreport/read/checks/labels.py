@@ -1,6 +1,7 @@
 """What the predictions and labels say against a reading."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -8,13 +9,13 @@ from calibreport.read.mapping import words
 from calibreport.read.mapping.file_mapping import FileMapping, Signal
 from calibreport.read.mapping.inference.choosing import Chooser
 from calibreport.read.mapping.inference.grade_choice import is_strong
-from calibreport.read.mapping.offers.grades import BEYOND_CHANCE, match_guesses
+from calibreport.read.mapping.offers.grades import match_guesses
 from calibreport.read.mapping.offers.guess import Odds
 from calibreport.read.mapping.offers.profiles import (
+    BEYOND_CHANCE,
     ROWS_TO_TELL,
     Profile,
     agreement,
-    profiles_of,
     sides_of,
 )
 from calibreport.read.mapping.offers.spelling import MOST_LABELS, Pairs, in_order, respellings
@@ -103,25 +104,45 @@ def probability_of_one_class(
     chooser: Chooser, signal: Signal, mapping: FileMapping
 ) -> Iterator[UnreadableError]:
     """A "confidence" that is low for one of two predictions, and high for the other."""
-    survey, sample = chooser.survey, chooser.survey.sample
-    decisions = signal.match[:1] or [
-        name for name in survey.fields if says(name, words.DECISION) and not role_of(name).role
-    ]
-    if not (decisions and signal.confidence):
+    survey = chooser.survey
+    if not signal.confidence or not (decisions := _decisions(survey, signal)):
         return
-    field = signal.confidence[0]
-    stated = survey.column("confidence", *signal.confidence)[sample.rows]
+    stated = survey.column("confidence", *signal.confidence)[survey.sample.rows]
     shares = to_shares(stated, chooser.options.scale or "mixed")
-    for name in decisions:
-        if len(sides := sides_of(Profile(name, sample.own(name)), shares)) == 2:
+    for decision in decisions:
+        if sides := sides_of(decision, shares):
             # The pattern, if there is one, reads every model's column.
             given = chooser.options.field.get("confidence") or mapping.by_role()["confidence"]
             roles = {"label": signal.match[1]} if signal.match else {}
             options = {"field": {**roles, "probabilities": list(given) if given[1:] else given[0]}}
             yield UnreadableError(
-                f"{field} is low exactly when {name} is {sides[0]}, so it is not a confidence.",
+                f"{signal.confidence[0]} is low exactly when {decision.name} is {sides[0]}, so it "
+                "is not a confidence.",
                 remedies=[Remedy(f"it is the probability of {sides[1]}", options)],
             )
+
+
+def _decisions(survey: Survey, signal: Signal) -> list[Profile]:
+    """What may be the model's answers. The grade and one of two labels imply one, too."""
+    names = signal.match[:1] or _answer_fields(survey.fields)
+    found = [each for name in names if (each := Profile(name, survey.sample.own(name))).is_binary]
+    keys = [each for each in found if each.says(words.EXPECTED)]
+    for key in keys if signal.correct else ():
+        grades = without_letters(survey.column("grade", *signal.correct))[survey.sample.rows]
+        other = dict(zip(key.words, key.words[::-1], strict=True))
+        cells = [
+            {Grade.RIGHT: label, Grade.WRONG: other.get(label)}.get(grade)
+            for label, grade in zip(key.texts, grades.tolist(), strict=True)
+        ]
+        found.append(Profile("the answer", cells))
+    return found
+
+
+@lru_cache(maxsize=64)
+def _answer_fields(fields: tuple[str, ...]) -> list[str]:
+    """Those that may hold a prediction or a key."""
+    named = (name for name in fields if says(name, words.DECISION | words.EXPECTED))
+    return [name for name in named if not role_of(name).role]
 
 
 def grade_is_something_else(chooser: Chooser, signal: Signal) -> Iterator[UnreadableError]:
@@ -130,12 +151,11 @@ def grade_is_something_else(chooser: Chooser, signal: Signal) -> Iterator[Unread
     if not signal.correct or signal.names or not chooser.is_free("correct"):
         return
     field = signal.correct[0]
-    answers = [n for n in survey.fields if n != field and says(n, words.DECISION | words.EXPECTED)]
+    answers = _answer_fields(survey.fields)
     if not answers or (is_strong(field) and role_of(field).known not in words.TWO_FACED):
         return
-    grade = Profile(field, survey.sample.own(field))
-    others = profiles_of({name: survey.sample.own(name) for name in answers})
-    cause = _is_one_side(grade, others) or _is_contradicted(survey, field, others)
+    others = [Profile(name, survey.sample.own(name)) for name in answers]
+    cause = _is_one_side(survey, field, others) or _is_contradicted(survey, field, others)
     if cause:
         own = Remedy(f"{field} is the grade", {"field": {"correct": field}})
         has_confidence = chooser.is_named("confidence")
@@ -144,13 +164,16 @@ def grade_is_something_else(chooser: Chooser, signal: Signal) -> Iterator[Unread
         yield UnreadableError(cause, remedies=[*readings[:_MOST_OTHER_READINGS], own])
 
 
-def _is_one_side(grade: Profile, others: list[Profile]) -> str | None:
+def _is_one_side(survey: Survey, field: str, others: list[Profile]) -> str | None:
     """`correct` beside only a prediction may be its key, and `verdict` beside only a key."""
     keys = [each for each in others if each.says(words.EXPECTED) and not each.says(words.PREDICTED)]
     guesses = [each for each in others if each not in keys]
-    is_key_like = role_of(grade.name).known == "correct"
+    is_key_like = role_of(field).known == "correct"
     partners, own_kind = (guesses, keys) if is_key_like else (keys, guesses)
-    if len(grade.words) < 2 or any(set(each.words) & set(grade.words) for each in own_kind):
+    if not any(each.is_binary for each in partners):
+        return None
+    grade = Profile(field, survey.sample.own(field))
+    if any(set(each.words) & set(grade.words) for each in own_kind):
         return None
     for other in partners:
         are_words = not set(grade.words) <= {"0", "1", "true", "false"}

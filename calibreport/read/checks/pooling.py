@@ -42,10 +42,11 @@ def role_named_by(field: str) -> str | None:
         return None
     if "prompt" in said and len(said) > 1 and said - {"prompt"} <= _NAMING - {"id"} | words.SETTING:
         return "variant"
-    is_about_the_row = set(words_of(place)) <= words.NEUTRAL_PLACES - words.METADATA
     for role, subjects in _SUBJECTS.items():
+        places = words.NEUTRAL_PLACES - words.METADATA
+        places |= words.METADATA | words.ANSWERERS if role == "model" else set()
         is_a_name = said & subjects and said <= _NAMING | subjects | words.BELIEF | {"n", "num"}
-        if is_a_name and (is_about_the_row or role == "model"):
+        if is_a_name and places.issuperset(words_of(place)):
             return role
     return None
 

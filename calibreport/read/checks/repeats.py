@@ -85,15 +85,17 @@ def conflict_fault(pairs: Sequence[tuple[Answer, Answer]], count: int) -> Fault:
 def _fields_that_differ(pairs: Sequence[Sequence[Row]], answer: Answer) -> Iterator[Remedy]:
     """Such a field may name another run, or show that the id is not the question's."""
     names = tuple(pairs[0][0])
-    differing = set.intersection(*(set(telling_apart(*pair)) for pair in pairs))
-    of_questions = [*question_texts(names)[:1], *id_like(names)]
-    fields = sorted(differing - set(of_questions))
-    named = [name for name in fields if role_named_by(name) or says(name, words.REPEAT)]
+    differing = sorted(set.intersection(*(set(telling_apart(*pair)) for pair in pairs)))
+    # A setting comes again with other questions, as a text or a request's id does not.
+    counts = {name: len({row.get(name) for pair in pairs for row in pair}) for name in names}
+    fields = [name for name in differing if counts[name] <= max(len(pairs), 2)]
+    named = [name for name in differing if role_named_by(name) or says(name, words.REPEAT)]
     worded = [name for name in fields if not Profile(name, [pairs[0][0][name]]).is_fractional]
-    fields = list(dict.fromkeys([*named, *worded])) or fields
-    for field in fields[:_MOST_FIELDS]:
+    texts = question_texts(names)[:1]
+    likeliest = [name for name in dict.fromkeys([*named, *worded]) or fields if name not in texts]
+    for field in likeliest[:_MOST_FIELDS]:
         yield from run_remedies(field, answer.mapping)
-    for field in of_questions:
+    for field in (*texts, *id_like(names)):
         if field != answer.id_field and all(a.get(field) != b.get(field) for a, b in pairs):
             options = {"field": {"id": field}, **_POOLED.options}
             yield Remedy(f"{field} tells the questions apart", options)

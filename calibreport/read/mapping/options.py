@@ -118,7 +118,7 @@ def _settings(given: object) -> dict[str, str]:
 def _grades(given: object) -> dict[str, str]:
     return {
         as_word(as_text(word)): _choice(_SYNONYMS.get(as_text(meaning), meaning), GRADE_MEANINGS)
-        for word, meaning in _pairs(given)
+        for word, meaning in _pairs(given, str.rpartition)
     }
 
 

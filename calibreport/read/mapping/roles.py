@@ -213,7 +213,7 @@ def id_like(names: tuple[str, ...]) -> list[str]:
     return [
         name
         for name in _unclaimed(names)
-        if not says(name, words.OTHER_THAN_QUESTION)
+        if not says(name, words.OTHER_THAN_QUESTION | words.TRUTH | words.PREDICTED)
         and (
             says(name, words.ID)
             or plain(name) == "idx"

@@ -41,6 +41,8 @@ def is_summary(columns: Mapping[str, Sequence[Any]], rows: int) -> bool:
     has_mean = any(says(n, _AVERAGES) and says(n, words.BELIEF | words.GRADE) for n in names)
     if any(map(_is_a_count, names)) and (rates or has_mean):
         return True
+    if has_mean and is_short and not any(each.is_flag for each in profiles):
+        return True
     has_confidence = any(says(name, words.BELIEF) for name in names)
     accuracies = rates if has_confidence else grades
     return is_short and any(each.says({"acc", "accuracy"}) for each in accuracies)
@@ -51,9 +53,11 @@ def _has_answers(profiles: Sequence[Profile], rates: Sequence[Profile]) -> bool:
     if any(_is_a_prediction(each) for each in profiles):
         return True
     plain = [each for each in profiles if not is_altered(each.name)]
-    outcomes = [each for each in plain if each.says(_OUTCOMES) and len(each.values) >= ROWS_TO_TELL]
+    outcomes = [
+        each for each in profiles if each.says(_OUTCOMES) and len(each.values) >= ROWS_TO_TELL
+    ]
     return (
-        any(len(each.words) == 2 for each in outcomes)
+        any(each.is_binary for each in outcomes)
         and any(each.says(words.BELIEF) for each in plain)
         and not any(each in plain for each in rates)
     )

@@ -35,9 +35,9 @@ COST = _set("time latency duration seconds sec ms elapsed cost price tokens leng
 COUNT = _set("n num count total")
 _ALTERING = _set(
     "not non no never format formatted formatting parse parsed parsing syntax json schema valid "
-    "threshold cutoff interval ci lower upper bound target has missing found present imputed "
-    "mean avg average median std var sum min required rate ratio running cumulative any all "
-    "bin bucket rank gap error diff delta ece auroc auc "
+    "threshold cutoff interval ci low high lower upper bound target has missing found present "
+    "imputed mean avg average median std var sum min required rate ratio running cumulative "
+    "any all bin bucket rank gap error diff delta ece auroc auc "
     "http api call tool retrieval retrieved ocr asr language human annotator"
 )
 ALTERING = _ALTERING | COST | COUNT
@@ -49,6 +49,8 @@ NEUTRAL_PLACES = _set(
     "run config args settings params parameters experiment info meta metadata extra"
 )
 """An object with such a name holds facts about the row. Any other is about its own subject."""
+ANSWERERS = _set("agent generator policy solver target student candidate system backend api")
+"""The model in such an object may be the one that answered."""
 METADATA = _set("meta metadata info extra")
 QUESTION_PLACES = _set("question problem doc document input inputs options choices vars")
 

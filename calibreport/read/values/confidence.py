@@ -19,6 +19,7 @@ Shares = NDArray[np.float64]
 Scale = float | str | None
 
 _ROWS_TO_DOUBT_A_JUDGE = 5
+_ROUNDING = 0.011
 _RANGES: dict[Scale, tuple[float, Any]] = {
     None: (0, 100),
     "mixed": (0, 100),
@@ -121,4 +122,4 @@ def contradicts_replies(stated: Stated, replies: Stated) -> bool:
     known = ~np.isnan(said) & (recorded > 0) & ~is_hundred(stated)
     # A judge may round, or copy "8/10" as 8.
     gaps = np.minimum(abs(recorded - said), abs(recorded * 10 - said))[known]
-    return len(gaps) >= _ROWS_TO_DOUBT_A_JUDGE and bool((gaps > 0.011).mean() > 0.5)
+    return len(gaps) >= _ROWS_TO_DOUBT_A_JUDGE and bool((gaps > _ROUNDING).mean() > 0.5)

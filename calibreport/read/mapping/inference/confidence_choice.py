@@ -11,10 +11,18 @@ from calibreport.read.mapping.inference.run_names import is_text
 from calibreport.read.mapping.offers.profiles import ROWS_TO_TELL
 from calibreport.read.mapping.offers.vectors import adds_up
 from calibreport.read.mapping.patterns import NO_FIELD
-from calibreport.read.mapping.roles import EXACT, PAIRED, candidates, is_judges, role_of
+from calibreport.read.mapping.roles import (
+    EXACT,
+    NESTING_DOT,
+    PAIRED,
+    candidates,
+    is_judges,
+    role_of,
+)
 from calibreport.read.remedies import Remedy
 from calibreport.read.sources.inputs import UnreadableError
-from calibreport.read.survey.survey import Survey
+from calibreport.read.survey.survey import Kind, Survey
+from calibreport.read.values.columns import filled
 from calibreport.read.values.confidence import contradicts_replies, has_numbers, holds_shares
 from calibreport.text import listed
 
@@ -55,11 +63,17 @@ def choose_confidences(chooser: Chooser, grade: str) -> list[Spellings]:
 
 
 def _are_variants(survey: Survey, names: Sequence[str]) -> bool:
-    """Not if they are one for each option, or are keyed by what each row is about."""
+    """Not if there is one for each option, or their names are data."""
     numbers = np.column_stack([survey.column("confidence", name)["number"] for name in names])
-    is_sparse = np.isnan(numbers).mean() > 0.5 and any("." in name for name in names)
     is_split = len(numbers) >= ROWS_TO_TELL and adds_up(numbers[~np.isnan(numbers).any(axis=1)])
-    return not (is_sparse or is_split or is_text(names))
+    return not (is_split or is_text(names) or are_keyed_by_data(survey, "confidence", names))
+
+
+def are_keyed_by_data(survey: Survey, kind: Kind, names: Sequence[str]) -> bool:
+    """Nested fields that most rows lack have keys such as answers, which must not name a run."""
+    nested = [name for name in names if NESTING_DOT.search(name)]
+    cells = sum(np.count_nonzero(filled(survey.column(kind, name))) for name in nested)
+    return bool(2 * cells < len(nested) * survey.size)
 
 
 def _unless_about_the_verdict(chooser: Chooser, found: Sequence[str]) -> list[Spellings]:

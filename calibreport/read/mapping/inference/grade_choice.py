@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from calibreport.read.mapping import words
 from calibreport.read.mapping.file_mapping import Spellings
 from calibreport.read.mapping.inference.choosing import Chooser
+from calibreport.read.mapping.offers.profiles import BEYOND_CHANCE, Profile, agreement
 from calibreport.read.mapping.offers.suggestions import MOST_OFFERS, suggestions
 from calibreport.read.mapping.roles import EXACT, PAIRED, WEAK_GRADES, path_of, role_of
+from calibreport.read.mapping.words import says
 from calibreport.read.remedies import Remedy
 from calibreport.read.sources.inputs import UnreadableError
 from calibreport.read.survey.survey import Survey
@@ -32,6 +35,8 @@ def choose_grade(chooser: Chooser, among: Sequence[str] | None = None) -> Spelli
         found = [name for name in found if is_strong(name)] or names[:1]
     if any(is_strong(name) and is_flag(survey.column("grade", name)) for name in found):
         found = [name for name in found if not _holds_words(survey, name)]
+    if found and _is_the_key(survey, found[0]):
+        return ()
     if found:
         _check_agreement(survey, *found)
     return chooser.best("correct", found or [n for n in names[:1] if not is_weak(n)])
@@ -66,6 +71,15 @@ def _holds_words(survey: Survey, name: str) -> bool:
     """As `correct` does where it is the answer key."""
     grades = survey.column("grade", name)
     return bool(2 * np.count_nonzero(grades == Grade.UNKNOWN) > np.count_nonzero(grades))
+
+
+def _is_the_key(survey: Survey, name: str) -> bool:
+    """Whether values that are no grades agree with those of a prediction."""
+    if without_letters(survey.column("grade", name)).max() < Grade.UNKNOWN:
+        return False
+    key = Profile(name, survey.sample.own(name))
+    answers = (n for n in survey.fields if n != name and says(n, words.DECISION))
+    return any(agreement(Profile(n, survey.sample.own(n)), key) > BEYOND_CHANCE for n in answers)
 
 
 def _check_agreement(survey: Survey, first: str, *others: str) -> None:

@@ -61,8 +61,11 @@ def infer(file: Input, survey: Survey) -> FileMapping:
     fields = ({"id": question.id} if question.id else {}) | fields
     fixed, notes = names_for_gaps(survey, fields, fixed, signals)
     return FileMapping(
-        tuple(_with_positive(chooser, signal) for signal in signals),
-        *(fields, fixed, question.inputs, question.repeats_are_attempts),
+        signals=tuple(_with_positive(chooser, signal) for signal in signals),
+        fields=fields,
+        fixed=fixed,
+        inputs=question.inputs,
+        repeats_are_attempts=question.repeats_are_attempts,
         notes=(*chooser.notes, *notes),
     )
 

@@ -5,7 +5,10 @@ from dataclasses import replace
 
 from calibreport.read.mapping.file_mapping import Signal, Spellings
 from calibreport.read.mapping.inference.choosing import Chooser
-from calibreport.read.mapping.inference.confidence_choice import choose_confidences
+from calibreport.read.mapping.inference.confidence_choice import (
+    are_keyed_by_data,
+    choose_confidences,
+)
 from calibreport.read.mapping.inference.grade_choice import choose_grade, is_strong, varies
 from calibreport.read.mapping.inference.run_names import is_text
 from calibreport.read.mapping.roles import EXACT, PAIRED, is_judges, role_of, tag_of
@@ -29,7 +32,11 @@ def paired_columns(chooser: Chooser, spare_role: str) -> list[Signal]:
     names = {tag: as_name(role_of(grade[0]).extra) for tag, grade in grades.items()}
     used = [grade[0] for grade in grades.values()]
     is_real = any(is_strong(name) or varies(chooser.survey, name) for name in used)
-    if not is_real or is_text(list(names.values())):
+    if (
+        not is_real
+        or is_text(list(names.values()))
+        or are_keyed_by_data(chooser.survey, "grade", used)
+    ):
         return []
     chooser.note_unused("correct", used, [flags[tag][0] for tag in flags if tag not in twins])
     signals = []

@@ -1,6 +1,7 @@
 """Choose what tells a file's questions apart, so that repeats never count as independent."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,7 @@ from calibreport.read.values.columns import Array, mixed
 from calibreport.text import listed
 
 _FEWEST_QUESTIONS = 10
+_NEARLY_AS_MANY = 0.8  # A set may word a few of its questions alike.
 _OF_A_QUESTION = (words.QUESTION | {"qid"}) - {"doc", "task", "prompt"}
 _OF_A_ROW = frozenset({"uuid", "guid", "row", "record", "result", "unique"})
 
@@ -45,20 +47,11 @@ def identify_questions(chooser: Chooser, names: Mapping[str, Spellings]) -> Iden
     if not chooser.is_free("id"):
         return Identity(chooser.best("id", known))
     others = [name for name in id_like(survey.fields) if survey.has("id", name)]
-
-    def count(keys: Array) -> _Count:
-        runs = [survey.column("name", *names[role]) for role in RUN_ROLES if role in names]
-        own = mixed(keys, *runs)[keys != 0]
-        questions = len(np.unique(own))
-        return _Count(len(np.unique(keys[keys != 0])), questions, questions < len(own))
-
+    count = partial(_count, survey, names)
     if known:
         rivals = [] if says(known[0], _OF_A_QUESTION) else [*known[1:], *others]
         for name in (name for name in rivals if says(name, _OF_A_QUESTION)):
-            first, other = (count(survey.column("id", each)) for each in (known[0], name))
-            # The plain id may number the rows, or each question's attempts.
-            is_finer = first.values < other.values if first.repeats else other.repeats
-            if other.values >= _FEWEST_QUESTIONS and is_finer:
+            if _is_better(count(survey.column("id", name)), count(survey.column("id", known[0]))):
                 return Identity((name,), repeats_are_attempts=True)
         return Identity(chooser.best("id", known))
     counts = {Identity((name,)): count(survey.column("id", name)) for name in others}
@@ -71,14 +64,26 @@ def identify_questions(chooser: Chooser, names: Mapping[str, Spellings]) -> Iden
     return _among({each: own for each, own in counts.items() if own.values > 1})
 
 
+def _count(survey: Survey, names: Mapping[str, Spellings], keys: Array) -> _Count:
+    runs = [survey.column("name", *names[role]) for role in RUN_ROLES if role in names]
+    own = mixed(keys, *runs)[keys != 0]
+    questions = len(np.unique(own))
+    return _Count(len(np.unique(keys[keys != 0])), questions, repeats=questions < len(own))
+
+
+def _is_better(rival: _Count, plain_id: _Count) -> bool:
+    """A plain `id` may number each question's attempts, or the rows."""
+    tells_more = plain_id.values < rival.values if plain_id.repeats else rival.repeats
+    return tells_more and rival.values >= _FEWEST_QUESTIONS
+
+
 def _among(counts: Mapping[Identity, _Count]) -> Identity:
     counts = {k: v for k, v in counts.items() if v.repeats or not says(_field(k), _OF_A_ROW)}
     ample = {k: v for k, v in counts.items() if v.values >= _FEWEST_QUESTIONS or not v.repeats}
     if not counts:
         return Identity()
     sizes = [count.questions for count in ample.values()]
-    # A set may word a few of its questions alike.
-    if sizes and min(sizes) >= 0.8 * max(sizes):
+    if sizes and min(sizes) >= _NEARLY_AS_MANY * max(sizes):
         best = max(ample, key=lambda each: says(_field(each), words.QUESTION) and bool(each.id))
         return best._replace(repeats_are_attempts=True)
     remedies = [

@@ -20,7 +20,8 @@ _PART_NUMBER = re.compile(
     r"(?i)[\W_]*(?:(?<![a-z])(?:part|shard|chunk|batch|rank)[\W_]?\d+(?:[\W_]?of[\W_]?\d+)?|\d+-of-\d+)"
 )
 _ROWS_TO_TELL_TEXT = 20
-_QUESTIONS_IN_A_BENCHMARK = 10
+_QUESTIONS_IN_A_BENCHMARK = _WORDS_IN_A_SENTENCE = 10
+_NEARLY_ALL = 0.9
 
 
 def given_names(file: Input) -> dict[str, str]:
@@ -113,7 +114,9 @@ def names_for_gaps(
 
 def is_text(values: Sequence[str], rows: int = 0, most_new: float = 0.5) -> bool:
     """Whether the distinct values in some rows look like questions rather than names."""
-    sentences = sum(value.endswith(("?", "？")) or value.count(" ") > 9 for value in values)
+    sentences = sum(
+        value.endswith(("?", "？")) or value.count(" ") >= _WORDS_IN_A_SENTENCE for value in values
+    )
     return (
         any(len(value) > limits.LABEL_CHARACTERS for value in values)
         or (rows >= _ROWS_TO_TELL_TEXT and len(values) > most_new * rows)
@@ -149,4 +152,4 @@ def _holds_questions(
     questions = len(np.unique((keys + codes[rows])[keys != 0])) + int((keys == 0).sum())
     if questions < _QUESTIONS_IN_A_BENCHMARK * len(tasks) and any(" " in v for v in values):
         return True
-    return len(tasks) > max(0.9 * questions, 1) or is_text(tasks, questions)
+    return len(tasks) > max(_NEARLY_ALL * questions, 1) or is_text(tasks, questions)

@@ -1,6 +1,6 @@
 """Labels with probabilities, which give both the grade and the confidence."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -13,6 +13,7 @@ from calibreport.read.mapping.offers.guess import Guess, Odds
 from calibreport.read.mapping.offers.profiles import ROWS_TO_TELL, Profile, agreement, correlation
 from calibreport.read.mapping.offers.spelling import in_order, respellings
 from calibreport.read.mapping.offers.vectors import Vector
+from calibreport.read.mapping.patterns import splits
 from calibreport.read.mapping.roles import is_altered, role_of
 from calibreport.text import listed
 
@@ -29,20 +30,26 @@ def class_guesses(profiles: Sequence[Profile], vectors: Sequence[Vector]) -> Ite
     if any(each.says(words.TRUTH) for each in labels):
         labels = [each for each in labels if each.says(words.EXPECTED)]
     shares = [each for each in own if each.name not in parts and may_be_a_probability(each)]
-    named = [each for each in shares if each.says(_OF_A_SHARE) and _share_odds(each)]
+    groups = _alike([each for each in shares if not is_altered(each.name)])
     for label in labels[:_MOST_LABEL_FIELDS]:
         for vector in vectors:
             yield from _with_vector(label, vector)
         for share in shares:
             yield from _with_shares(label, [share])
-        for group in _alike(named):
+        for group in groups:
             together = _with_shares(label, group)
             yield from (each._replace(odds=each.odds + Odds.POSSIBLE) for each in together)
 
 
 def _alike(shares: Sequence[Profile]) -> list[list[Profile]]:
-    """Several models' probabilities have the same word for it in their names."""
-    groups = ([each for each in shares if each.says({word})] for word in sorted(_OF_A_SHARE))
+    """Several models' probabilities have the same word for it, or names that fit one pattern."""
+    by_pattern = defaultdict(list)
+    for each in shares:
+        for before, _, after in splits(each.name):
+            by_pattern[before, after].append(each)
+    by_pattern.pop(("", ""), None)
+    by_word = [[each for each in shares if each.says({word})] for word in sorted(_OF_A_SHARE)]
+    groups = [*by_word, max(by_pattern.values(), key=len, default=[])]
     return [group for group in groups if len(group) > 1]
 
 

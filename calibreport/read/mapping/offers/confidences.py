@@ -10,6 +10,7 @@ from calibreport.read.mapping.offers.guess import Guess, Odds
 from calibreport.read.mapping.offers.profiles import Profile, sides_of
 from calibreport.read.mapping.offers.vectors import Vector
 from calibreport.read.mapping.roles import is_altered, is_judges, plain, role_of
+from calibreport.read.values.columns import Array
 
 MOST_SURENESS_WORDS = 12
 _MOST_PARTS = 5
@@ -24,7 +25,7 @@ def confidence_guesses(profiles: Sequence[Profile], vectors: Sequence[Vector]) -
         meaning = f"the largest of {vector.name} is the confidence"
         yield Guess(Odds.LIKELY, vector.name, meaning, options)
     parts = {name for vector in vectors for name in vector.fields}
-    decisions = [each for each in profiles if each.says(words.DECISION) and len(each.words) == 2]
+    decisions = [each for each in profiles if each.says(words.DECISION) and each.is_binary]
     for each in profiles:
         if each.name in parts or not may_be_a_share(each):
             continue
@@ -108,7 +109,7 @@ def scales_of(field: Profile) -> Iterator[tuple[Mapping[str, object], str]]:
         yield {"scale": "logit"}, ", as a logit"
 
 
-def missing_code(numbers: np.ndarray) -> str | None:
+def missing_code(numbers: Array) -> str | None:
     """The one number, such as -1, that lies outside every scale while the others do not."""
     odd = np.unique(numbers[(numbers < 0) | (numbers > 100)])
     return f"{odd[0]:g}" if len(odd) == 1 and (numbers != odd[0]).any() else None

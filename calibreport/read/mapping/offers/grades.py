@@ -8,13 +8,10 @@ import numpy as np
 
 from calibreport.read.mapping import words
 from calibreport.read.mapping.offers.guess import Guess, Odds
-from calibreport.read.mapping.offers.profiles import Profile, agreement
+from calibreport.read.mapping.offers.profiles import BEYOND_CHANCE, Profile, agreement
 from calibreport.read.mapping.offers.spelling import respellings
 from calibreport.read.mapping.roles import PAIRED, is_altered, role_of
 from calibreport.read.values.grades import Grade
-
-BEYOND_CHANCE = 0.25
-"""The agreement from which two fields seem to be a prediction and its key."""
 
 _JUDGING = words.GRADE | words.OUTCOME | words.FAILURE | words.RESULT
 _NO_ANSWER = words.ID | words.BELIEF | words.MEASURE | words.COUNT | words.PROSE - {"text"}
@@ -33,9 +30,13 @@ def _is_no_grade_by_name(field: Profile) -> bool:
     """A key or a prediction. A `label` may say that an answer is right, and so is neither."""
     if role_of(field.name).role == "correct":
         return False
-    is_key = field.says(words.TRUTH) or (field.says({"correct"}) and field.says(words.KEY))
+    is_key = _is_only_a_key(field)
     is_prediction = field.says(words.DECISION - {"label", "class"})
     return (is_key or is_prediction) and not field.says(_JUDGING - {"correct", "result"})
+
+
+def _is_only_a_key(field: Profile) -> bool:
+    return field.says(words.TRUTH) or (field.says({"correct"}) and field.says(words.KEY))
 
 
 def _is_judging(field: Profile) -> bool:
@@ -81,7 +82,7 @@ def _word_guesses(field: Profile) -> Iterator[Guess]:
     rights = [word for word in field.words if field.grades[word] == Grade.RIGHT and word[1:]]
     if rights:
         odds = Odds.LIKELY
-    elif _is_judging(field) and not field.is_fractional:
+    elif _is_judging(field) and (len(field.words) == 2 or not field.is_numeric):
         odds = Odds.POSSIBLE
     elif len(field.words) == 2 and not field.is_numeric:
         odds = Odds.FAINT
@@ -137,7 +138,7 @@ def _match_odds(guess: Profile, key: Profile) -> float:
     shared = _shared(guess, key)
     is_answer = is_guess or guess.says(words.ANSWERING)
     is_of_tokens = guess.is_in_list and 2 * sum(map(guess.texts.count, shared)) < len(guess.values)
-    if is_of_tokens or (guess.says(words.TRUTH) and not is_guess):
+    if is_of_tokens or (_is_only_a_key(guess) and not is_guess):
         return 0
     if not shared:
         may_be_respelt = is_guess or (is_answer and len(guess.words) == len(key.words))

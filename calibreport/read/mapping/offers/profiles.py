@@ -20,6 +20,8 @@ from calibreport.text import MISSING_WORDS, as_text, cut
 
 ROWS_TO_TELL = 10
 """Fewer rows than this show no pattern."""
+BEYOND_CHANCE = 0.25
+"""The agreement from which two fields seem to be a prediction and its key."""
 
 _LONGEST_TEXT = 200
 _MOST_GRADE_WORDS = 4
@@ -49,13 +51,23 @@ class Profile:
     @cached_property
     def texts(self) -> list[str]:
         """Each cell as a label, which is empty for a gap."""
-        short = (cut(cell, _LONGEST_TEXT) if isinstance(cell, str) else cell for cell in self.cells)
-        texts = (as_text(cell).casefold() for cell in short)
-        return ["" if text in MISSING_WORDS else text for text in texts]
+        return list(map(_text_of, self.cells))
 
     @cached_property
     def words(self) -> list[str]:
         return sorted(set(self.texts) - {""})
+
+    @cached_property
+    def is_binary(self) -> bool:
+        """Whether it has two words. Every file is asked this, and so it stops at a third."""
+        seen, words = list[Any](), set[str]()
+        for cell in self.cells:
+            if cell not in seen:
+                seen.append(cell)
+                words |= {_text_of(cell)} - {""}
+                if len(words) > 2:
+                    break
+        return len(words) == 2
 
     @cached_property
     def grades(self) -> dict[str, int]:
@@ -117,12 +129,17 @@ class Profile:
         return bool(is_stated.mean() > _FEWEST_STATING)
 
 
+def _text_of(cell: object) -> str:
+    text = as_text(cut(cell, _LONGEST_TEXT) if isinstance(cell, str) else cell).casefold()
+    return "" if text in MISSING_WORDS else text
+
+
 def profiles_of(columns: Mapping[str, Sequence[Any]]) -> list[Profile]:
     """One for each field with values, and one for each field of the objects in a list."""
     found = []
     for name, cells in columns.items():
         profile = Profile(name, cells)
-        if profile.values and not name.startswith(f"{KEPT}."):
+        if profile.values and name.strip() and not name.startswith(f"{KEPT}."):
             found += [profile, *_inside(profile)]
     return found
 
@@ -167,7 +184,7 @@ def agreement(one: Profile, other: Profile) -> float:
 
 def sides_of(decision: Profile, shares: Array) -> list[str]:
     """The two decisions, low and then high, if a threshold on the shares tells them apart."""
-    if len(decision.cells) != len(shares) or len(decision.words) != 2:
+    if len(decision.cells) != len(shares) or not decision.is_binary:
         return []
     groups = {word: shares[(decision.equals(word) == 1) & (shares >= 0)] for word in decision.words}
     if sum(map(len, groups.values())) < ROWS_TO_TELL or not all(map(len, groups.values())):

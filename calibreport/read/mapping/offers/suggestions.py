@@ -34,7 +34,7 @@ def suggestions(
         has_confidence: An option names the confidence already.
     """
     profiles = profiles_of(columns)
-    vectors, grades = vectors_in(profiles), _best(grade_guesses(profiles))
+    vectors, grades = vectors_in(profiles, columns), _best(grade_guesses(profiles))
     if has_confidence:
         return _remedies(grades)
     if is_unasked:
@@ -53,13 +53,17 @@ def suggestions(
         for grade, confidence in pairs
         if _go_together(grade, confidence) and not {grade.field, confidence.field} <= in_patterns
     ]
-    wholes = [*class_guesses(profiles, vectors), *(whole for whole, _ in wide), *plain]
+    classes = list(class_guesses(profiles, vectors))
+    plain_classes = (each for each in classes if each.odds >= Odds.PLAIN)
+    said = [each.options["field"] for each in plain_classes if "rename" not in each.options]
+    plain = [each for each in plain if _as_classes(each) not in said]
+    wholes = [*classes, *(whole for whole, _ in wide), *plain]
     return _remedies(wholes or [g for g in grades if g.odds >= Odds.LIKELY or not is_unasked])
 
 
 def confidence_suggestions(columns: Columns) -> list[Remedy]:
     profiles = profiles_of(columns)
-    guesses = confidence_guesses(profiles, vectors_in(profiles))
+    guesses = confidence_guesses(profiles, vectors_in(profiles, columns))
     confidences = _best(each for each in guesses if "{attempt}" not in each.field)
     return _remedies([*confidences, *_as_variants(confidences)])
 
@@ -87,6 +91,12 @@ def _remedies(guesses: Iterable[Guess]) -> list[Remedy]:
         if ranked[0].odds - each.odds < _FAR_BEHIND:
             distinct.setdefault(repr(each.options), Remedy(each.meaning, each.options))
     return list(distinct.values())[:MOST_OFFERS]
+
+
+def _as_classes(whole: Guess) -> dict[str, str | None]:
+    """The label and probabilities that would say the same as a match with probabilities."""
+    _, key = whole.options.get("match", (None, None))
+    return {"label": key, "probabilities": whole.options.get("field", {}).get("probabilities")}
 
 
 def _go_together(grade: Guess, confidence: Guess) -> bool:

@@ -1,7 +1,7 @@
 """Fields that hold a probability for each class: in a list, an object or a column each."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -32,10 +32,10 @@ class Vector(NamedTuple):
         return [self.classes[n] if has else "" for n, has in zip(best, has_numbers, strict=True)]
 
 
-def vectors_in(profiles: Sequence[Profile]) -> list[Vector]:
+def vectors_in(profiles: Sequence[Profile], fields: Container[str]) -> list[Vector]:
     own = [each for each in profiles if not each.is_in_list]
     found: list[Vector] = []
-    for vector in (*filter(None, map(_in_cells, own)), *_in_columns(own)):
+    for vector in (*filter(None, map(_in_cells, own)), *_in_columns(own, fields)):
         if not any(set(vector.fields) <= set(other.fields) for other in found):
             found += [vector._replace(scale=scale) for scale in _scales(vector, own)]
     return found
@@ -84,7 +84,7 @@ def _in_cells(field: Profile) -> Vector | None:
     return Vector(field.name, inner, [str(key).casefold() for key in classes], rows, {})
 
 
-def _in_columns(profiles: Sequence[Profile]) -> Iterator[Vector]:
+def _in_columns(profiles: Sequence[Profile], fields: Container[str]) -> Iterator[Vector]:
     """Columns whose names differ in one stretch. The largest group, most narrowly named, first."""
     groups: dict[tuple[str, str], dict[str, Profile]] = defaultdict(dict)
     for each in profiles:
@@ -94,8 +94,8 @@ def _in_columns(profiles: Sequence[Profile]) -> Iterator[Vector]:
     for before, after in sorted(groups, key=lambda key: (-len(groups[key]), -len("".join(key)))):
         group = groups[before, after]
         if len(group) > 1 and len({len(each.cells) for each in group.values()}) == 1:
-            is_object = before.endswith(".") and not after
+            is_object = before[1:].endswith(".") and not after and before[:-1] in fields
             name = before[:-1] if is_object else f"{before}{{class}}{after}"
             rows = np.column_stack([each.numbers for each in group.values()])
-            fields = [each.name for each in group.values()]
-            yield Vector(name, fields, [key.casefold() for key in group], rows, {})
+            parts = [each.name for each in group.values()]
+            yield Vector(name, parts, [key.casefold() for key in group], rows, {})
