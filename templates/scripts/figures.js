@@ -3,12 +3,14 @@ import { address, follow, modelAddress, set } from "./address.js";
 import { data, rowsOf, tracesOf } from "./data.js";
 import { all, button, commas, element, save } from "./dom.js";
 import { draw, untangle } from "./drawing.js";
+import { shownModels } from "./filter.js";
 import { addTooltips } from "./tooltips.js";
 
 // On paper and in a file, a figure does not depend on the screen that it was asked from.
 const SAVED_WIDTH = 900;
 const PRINTED_WIDTH = 760;
-const NARROW_KINDS = { curve: 300, overlay: 560, risk: 560 };
+const QUIET_BEFORE_PAPER = 800;
+const NARROW_KINDS = { curve: 420, overlay: 560, risk: 560 };
 
 const NAMED_KINDS = ["scatter", "released"];
 
@@ -24,7 +26,17 @@ class Figure {
     const title = node.dataset.title;
     const ariaLabel = `${title}. The arrow keys read its values.`;
     this.frame = element("div", { className: "frame", role: "img", tabIndex: 0, ariaLabel });
-    this.rest = element("span", { className: "rest" });
+    const more = () => {
+      this.times *= 2;
+      showFigures(node.closest(".view"), shownModels());
+    };
+    this.note = element("span");
+    this.rest = element(
+      "span",
+      { className: "rest", hidden: true },
+      this.note,
+      button("Show more", more),
+    );
     const saver = (format) =>
       button(format, () => this.save(format), { ariaLabel: `${format} of ${title}` });
     this.savers = element("span", { className: "savers" }, saver("SVG"), saver("PNG"));
@@ -51,44 +63,62 @@ class Figure {
     limit(most, distinct(placed, subjectOf), subjectOf, "first");
     limit(lines, distinct(traces, sliceOf), sliceOf, "worst");
     this.rows = rowsOf(traces);
+    this.content = JSON.stringify(this.rows);
     this.savers.hidden = !this.rows.length;
-    this.rest.replaceChildren();
-    if (!notes.length) return;
-    const more = () => {
-      this.times *= 2;
-      this.show(shown);
-    };
-    this.rest.append(`Showing ${notes.join(", and ")}. `, button("Show more", more));
+    this.note.textContent = `Showing ${notes.join(", and ")}. `;
+    this.rest.hidden = !notes.length;
   }
 
-  async show(shown, { printing = false } = {}) {
+  async show(shown) {
     this.choose(shown);
-    const width = printing ? this.fixed(PRINTED_WIDTH) : this.frame.clientWidth;
-    const wanted = JSON.stringify([width, this.rows]);
+    const width = this.frame.clientWidth;
+    const wanted = `${width} ${this.content}`;
     if (!width || wanted === this.drawn) return;
     this.drawn = wanted;
-    if (!this.rows.length) {
-      this.frame.replaceChildren(
-        element(
-          "p",
-          { className: "empty" },
-          this.node.dataset.empty ?? "None of the chosen models is here.",
-        ),
-      );
-      return;
-    }
+    if (!this.rows.length) return this.place(this.emptyNote());
     const { svg, marks } = await draw(this.kind, this.rows, width);
     if (wanted !== this.drawn) return;
-    svg.ariaHidden = true;
-    this.frame.replaceChildren(svg);
-    this.node.lastChild.style.maxWidth = `${svg.getAttribute("width")}px`;
+    this.place(svg);
     if (NAMED_KINDS.includes(this.kind)) untangle(svg);
     addTooltips(this.frame, svg, marks);
     this.linkNames(svg);
   }
 
-  fixed(width) {
-    return NARROW_KINDS[this.kind] ?? width;
+  place(picture) {
+    const width = picture.getAttribute("width");
+    picture.ariaHidden = Boolean(width);
+    this.frame.replaceChildren(picture);
+    this.node.lastChild.style.maxWidth = width ? `${width}px` : "";
+  }
+
+  emptyNote() {
+    const words = this.node.dataset.empty ?? "None of the chosen models is here.";
+    return element("p", { className: "empty" }, words);
+  }
+
+  async copy(width, title) {
+    const { svg } = await draw(this.kind, this.rows, NARROW_KINDS[this.kind] ?? width, title);
+    if (NAMED_KINDS.includes(this.kind)) {
+      document.body.append(svg);
+      untangle(svg);
+      svg.remove();
+    }
+    return svg;
+  }
+
+  async readyForPaper(shown) {
+    this.choose(shown);
+    const { content } = this;
+    if (this.paper?.content === content) return;
+    const picture = this.rows.length ? await this.copy(PRINTED_WIDTH) : this.emptyNote();
+    this.paper = { content, picture };
+  }
+
+  putOnPaper(shown) {
+    this.choose(shown);
+    if (this.paper?.content === this.content) this.place(this.paper.picture);
+    else if (!this.drawn.endsWith(this.content)) this.frame.replaceChildren();
+    this.drawn = "";
   }
 
   linkNames(svg) {
@@ -105,12 +135,7 @@ class Figure {
 
   async save(format) {
     const { title } = this.node.dataset;
-    const { svg } = await draw(this.kind, this.rows, Math.max(this.fixed(SAVED_WIDTH), 480), title);
-    if (NAMED_KINDS.includes(this.kind)) {
-      document.body.append(svg);
-      untangle(svg);
-      svg.remove();
-    }
+    const svg = await this.copy(SAVED_WIDTH, title);
     const name = `${title
       .toLowerCase()
       .replace(/[^\p{L}\p{N}]+/gu, "-")
@@ -137,21 +162,50 @@ function binningOr(usual) {
 const figuresByNode = new WeakMap();
 let latestShowing = 0;
 
-// One figure at a time, so that the page answers in between. Printing cannot wait for a timer.
-export async function showFigures(within, shown, options = {}) {
-  const showing = ++latestShowing;
-  for (const choice of all(".switch button", within)) {
+const figuresIn = (view) =>
+  all("figure", view).map((node) => {
+    if (!figuresByNode.has(node)) figuresByNode.set(node, new Figure(node));
+    return figuresByNode.get(node);
+  });
+
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+function showSwitches(view) {
+  for (const choice of all(".switch button", view)) {
     const figures = all("figure", choice.closest("section"));
     choice.ariaPressed = figures.every(({ dataset }) => binningOr(dataset.bins) === choice.value);
     choice.onclick = () => set({ bins: [choice.value] });
   }
-  const nodes = all("figure", within).filter((node) => !node.closest(".fold:not([open])"));
-  for (const node of nodes) if (!figuresByNode.has(node)) figuresByNode.set(node, new Figure(node));
-  within.ariaBusy = true;
-  for (const node of nodes) {
-    if (!options.printing) await new Promise(setTimeout);
+}
+
+// One figure at a time, so that the page answers in between. Then the copies for paper are made,
+// since Firefox prints without waiting for anything to be drawn.
+export async function showFigures(view, shown) {
+  const showing = ++latestShowing;
+  const figures = figuresIn(view);
+  showSwitches(view);
+  view.ariaBusy = true;
+  delete view.dataset.printable;
+  for (const figure of figures.filter(({ node }) => !node.closest(".fold:not([open])"))) {
+    await pause(0);
     if (showing !== latestShowing) return;
-    await figuresByNode.get(node).show(shown, options);
+    await figure.show(shown);
   }
-  within.ariaBusy = false;
+  view.ariaBusy = false;
+  for (const [at, figure] of figures.entries()) {
+    await pause(at ? 30 : QUIET_BEFORE_PAPER);
+    if (showing !== latestShowing) return;
+    await figure.readyForPaper(shown);
+  }
+  view.dataset.printable = "";
+}
+
+export async function printFigures(view, shown) {
+  const showing = ++latestShowing;
+  for (const figure of figuresIn(view)) figure.putOnPaper(shown);
+  for (const figure of figuresIn(view)) {
+    await figure.readyForPaper(shown);
+    if (showing !== latestShowing) return;
+    figure.putOnPaper(shown);
+  }
 }

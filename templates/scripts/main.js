@@ -3,7 +3,7 @@ import { address, follow } from "./address.js";
 import { showComparison } from "./compare.js";
 import { all, one } from "./dom.js";
 import { startDownloads } from "./downloads.js";
-import { showFigures } from "./figures.js";
+import { printFigures, showFigures } from "./figures.js";
 import { showFilter, shownModels, startFilter } from "./filter.js";
 import { closeMenus, startMenus, startTheme } from "./menus.js";
 import { modelView } from "./model.js";
@@ -34,7 +34,7 @@ function refresh() {
   const shown = shownModels();
   if (current.id === "compare") showComparison(current, shown);
   showTables(current, shown, { whole: printing });
-  showFigures(current, shown, { printing });
+  (printing ? printFigures : showFigures)(current, shown);
 }
 
 function showAddress() {
@@ -45,6 +45,8 @@ function showAddress() {
   document.title = current.id === "overview" ? siteTitle : `${heading} · ${siteTitle}`;
   for (const link of all("nav a"))
     link.ariaCurrent = link.hash === `#${current.id}` ? "page" : null;
+  const tab = one(".tabs [aria-current]", current);
+  tab?.parentElement.scrollTo(tab.offsetLeft - innerWidth / 3, 0);
   hideTooltip();
   showFilter();
   showNames(current);

@@ -7,21 +7,16 @@ from xml.etree import ElementTree
 from playwright.sync_api import expect
 
 from tests.awkward import NAMES
-from tests.browser.views import MATHS, download, leaders, open_folds, settled, untick, visit
-
-PRINTED = """() => {
-  new MutationObserver(() => {
-    if (!window.printing) return;
-    const figures = [...document.querySelectorAll(".current figure svg")];
-    const parts = [...document.querySelectorAll(".current :is(figure, tbody)")];
-    window.printed = {
-      widths: figures.map((svg) => svg.width.baseVal.value),
-      texts: parts.map((part) => part.textContent),
-    };
-  }).observe(document.body, { childList: true, subtree: true });
-  addEventListener("beforeprint", () => (window.printing = true), true);
-  addEventListener("afterprint", () => (window.printing = false), true);
-}"""
+from tests.browser.views import (
+    MATHS,
+    PRINTED,
+    download,
+    leaders,
+    open_folds,
+    settled,
+    untick,
+    visit,
+)
 
 
 def test_the_filter_reaches_every_table_and_figure(open_page, site):

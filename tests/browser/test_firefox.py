@@ -1,6 +1,5 @@
 """The same page in Firefox. Playwright drives only its own build of that, so this uses Selenium."""
 
-import base64
 import os
 import shutil
 
@@ -11,7 +10,7 @@ from selenium.webdriver.common.actions.action_builder import ActionBuilder
 from selenium.webdriver.common.actions.pointer_input import PointerInput
 from selenium.webdriver.support.wait import WebDriverWait
 
-from tests.browser.views import EVERY_VIEW, MATHS
+from tests.browser.views import EVERY_VIEW, MATHS, PRINTED
 
 
 class Firefox(webdriver.Firefox):
@@ -66,7 +65,7 @@ def firefox(saved):
 def test_every_view_draws_its_figures(firefox, site):
     for view in EVERY_VIEW:
         firefox.visit(site, view)
-        assert len(firefox.texts(".current .frame svg")) == len(firefox.texts(".current .frame"))
+        assert not firefox.texts(".current .frame:empty:not(.fold *)")
         assert view == "method" or firefox.texts(".current .frame svg")
 
 
@@ -96,7 +95,13 @@ def test_downloads_and_print_follow_the_filter(firefox, site, saved):
     files = {file.suffix: file.read_bytes() for file in saved.iterdir()}
     assert files[".png"].startswith(b"\x89PNG")
     assert all(b"beta" in files[end] and b"alpha" not in files[end] for end in (".csv", ".svg"))
-    assert base64.b64decode(firefox.print_page()).startswith(b"%PDF")
+    firefox.execute_script(f"({PRINTED})()")
+    firefox.one(".current[data-printable]")
+    firefox.print_page()
+    printed = firefox.execute_script("return window.printed")
+    assert len(printed["widths"]) == len(firefox.texts(".current figure"))
+    assert all(600 < width < 800 for width in printed["widths"])
+    assert not any("alpha" in text for text in printed["texts"])
 
 
 def test_a_touch_shows_a_tooltip(firefox, site):

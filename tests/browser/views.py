@@ -6,6 +6,15 @@ from playwright.sync_api import expect
 
 MATHS = f"benchmark/{quote('数学')}"
 EVERY_VIEW = ["overview", "benchmark/one", MATHS, "model/alpha", "compare", "method"]
+# Run before printing, it leaves what was on the paper in `window.printed`.
+PRINTED = """() => addEventListener("afterprint", () => {
+  const figures = [...document.querySelectorAll(".current figure svg")];
+  const parts = [...document.querySelectorAll(".current :is(figure, tbody)")];
+  window.printed = {
+    widths: figures.map((svg) => svg.width.baseVal.value),
+    texts: parts.map((part) => part.textContent),
+  };
+}, {capture: true})"""
 
 
 def settled(page):
@@ -27,7 +36,7 @@ def visit(page, view):
 def open_folds(page):
     for fold in page.locator(".current .fold:not([open]) summary").element_handles():
         fold.click()
-    expect(page.locator(".current figure:not(:has(.frame))")).to_have_count(0)
+    expect(page.locator(".current .frame:empty")).to_have_count(0)
     return settled(page)
 
 

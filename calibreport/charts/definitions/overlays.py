@@ -17,6 +17,8 @@ from calibreport.charts.definitions.style import (
     points,
 )
 
+_DASHES = [[1, 0], [7, 5], [1, 4], [10, 5, 1, 5], [3, 6]]
+
 
 def overlay() -> alt.LayerChart:
     bins = part("curve").encode(
@@ -64,5 +66,5 @@ def scatter() -> alt.LayerChart:
 
 def _line(rows: alt.Chart) -> alt.Chart:
     """Runs of one organisation share a colour, so each also has a dash and a shape."""
-    dash = alt.StrokeDash("title:N", sort=IN_ORDER, legend=None)
-    return rows.mark_line(strokeWidth=2).encode(color=COLOUR, strokeDash=dash)
+    dash = alt.StrokeDash("title:N", sort=IN_ORDER, legend=None, scale={"range": _DASHES})
+    return style.line(rows).encode(color=COLOUR, strokeDash=dash)

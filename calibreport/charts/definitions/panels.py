@@ -84,7 +84,7 @@ def selective() -> alt.FacetChart:
     )
     overall = part("summary").mark_rule(color=theme.GUIDE, strokeDash=[4, 3]).encode(y="accuracy:Q")
     dots = steps.mark_circle(size=18, opacity=1).encode(tooltip=SELECTIVE_TOOLTIPS)
-    each = style.panel(steps.mark_line(strokeWidth=1.8), overall, dots, aspect=0.8)
+    each = style.panel(style.line(steps), overall, dots, aspect=0.8)
     return style.grid(each, "Share of questions answered")
 
 
@@ -103,7 +103,7 @@ def difficulty() -> alt.FacetChart:
             percent("confidence", "Mean confidence"),
         ],
     )
-    line = sets.mark_line(strokeWidth=1.5, opacity=0.6)
+    line = style.line(sets)
     return style.grid(style.panel(line, style.diagonal(), dots, aspect=0.95), "Accuracy")
 
 
@@ -118,7 +118,7 @@ def _curve(x_title: str | None) -> alt.LayerChart:
         bars,
         style.diagonal(),
         style.intervals(bins),
-        bins.transform_filter(alt.datum.solid).mark_line(strokeWidth=1.8),
+        style.line(bins.transform_filter(alt.datum.solid)),
         style.dots(bins, size=26).encode(tooltip=CURVE_TOOLTIPS),
         aspect=0.95,
     )

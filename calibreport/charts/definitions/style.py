@@ -87,6 +87,11 @@ def dots(chart: alt.Chart, size: int = 70) -> alt.Chart:
     )
 
 
+def line(chart: alt.Chart) -> alt.Chart:
+    """With round ends, without which a line of one point makes the PNG renderer complain."""
+    return chart.mark_line(strokeWidth=1.8, strokeCap="round")
+
+
 def intervals(chart: alt.Chart, width: float = 1) -> alt.Chart:
     """Upright, and faint where they rest on little."""
     strength = alt.when(_THIN).then(alt.value(0.2)).otherwise(alt.value(0.45))

@@ -43,7 +43,7 @@ def steps() -> alt.FacetChart:
     )
     hover = [NAME, alt.Tooltip("step:N", title="Variant"), _VALUE]
     return _by_measure(
-        variants.mark_line(strokeWidth=1.8).encode(color=COLOUR, detail="title:N"),
+        style.line(variants).encode(color=COLOUR, detail="title:N"),
         style.intervals(variants),
         style.keyed_dots(variants, 30).encode(tooltip=hover),
     )
