@@ -28,7 +28,7 @@ def overlay() -> alt.LayerChart:
     return style.whole(
         _line(bins.transform_filter(alt.datum.solid)),
         style.diagonal().transform_sample(1),
-        style.intervals(bins),
+        style.intervals(bins.transform_filter(alt.datum.solid)),
         style.keyed_dots(bins, 55).encode(tooltip=CURVE_TOOLTIPS),
         width=420,
         height=380,
@@ -67,4 +67,7 @@ def scatter() -> alt.LayerChart:
 def _line(rows: alt.Chart) -> alt.Chart:
     """Runs of one organisation share a colour, so each also has a dash and a shape."""
     dash = alt.StrokeDash("title:N", sort=IN_ORDER, legend=None, scale={"range": _DASHES})
-    return style.line(rows).encode(color=COLOUR, strokeDash=dash)
+    several = rows.transform_joinaggregate(points="count()", groupby=["title"]).transform_filter(
+        alt.datum.points > 1
+    )
+    return style.line(several).encode(color=COLOUR, strokeDash=dash)

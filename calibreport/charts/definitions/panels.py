@@ -49,18 +49,21 @@ def histograms() -> alt.FacetChart:
     right = (
         _bars()
         .transform_calculate(right=alt.datum.share * alt.datum.accuracy, key="'Right'")
+        .transform_filter(alt.datum.right > 0)
         .encode(y="right:Q", color=COLOUR, tooltip=_BAR_TOOLTIPS)
     )
     key = alt.Scale(domain=["Right", "Wrong"], range=[1, 0.3])
     legend = style.legend(symbolType="square", symbolFillColor=theme.MUTED, symbolStrokeWidth=0)
-    right = right.encode(opacity=alt.Opacity("key:N", scale=key, legend=legend))
+    right = right.encode(opacity=alt.Opacity("key:O", scale=key, legend=legend))
     return style.grid(style.panel(answers, right, aspect=0.6), "Confidence")
 
 
 def shifts() -> alt.FacetChart:
     hover = [*_BIN_TOOLTIPS, percent("before", "Share before"), percent("after", "Share after")]
-    after = _bars(opacity=0.7).encode(
-        y=alt.Y("after:Q", axis=_axis("Share of answers")), color=COLOUR, tooltip=hover
+    after = (
+        _bars(opacity=0.7)
+        .transform_filter(alt.datum.after > 0)
+        .encode(y=alt.Y("after:Q", axis=_axis("Share of answers")), color=COLOUR, tooltip=hover)
     )
     legend = style.legend(symbolType="square", symbolFillColor="transparent")
     before = (
