@@ -92,3 +92,11 @@ def test_a_fault_late_in_a_table_has_its_true_line(small_spans, monkeypatch, wri
     text = "correct,confidence\n" + "1,90\n" * 600 + "1,90,7\n1\n" + "1,90\n" * 99 + "1,900\n"
     message = refusal(write("m.csv", text))
     assert [line for line in (602, 603, 703) if f"m.csv:{line}:" not in message] == []
+
+
+def test_ids_stay_with_their_rows_across_stretches_that_lack_them(monkeypatch, write_rows):
+    monkeypatch.setattr(blocks, "BLOCK_BYTES", 200)
+    ids = [None if n // 50 % 2 == 0 else f"q{n}" for n in range(200)]
+    rows = [{"correct": True, **({"id": each} if each else {})} for each in ids]
+    answers = read_answers(write_rows("m.jsonl", rows), wants=Wants(ids=True))
+    assert answers.ids.of(answers.runs[0].question) == ids

@@ -61,7 +61,9 @@ def picked(column: Column, rows: Sequence[int] | None) -> Column:
     """A column's cells in some rows or all. Those that are msgspec.Raw stay so."""
     if isinstance(column, Deferred):
         return column.cells if rows is None else column.convert(rows)
-    return column if rows is None else [column[row] for row in rows]
+    if rows is None:
+        return column
+    return list(itemgetter(*rows)(column)) if len(rows) > 1 else [column[row] for row in rows]
 
 
 @dataclass

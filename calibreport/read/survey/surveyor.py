@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 import numpy as np
 
 from calibreport.answers import Wants
-from calibreport.ids import id_lines, keys_of
 from calibreport.read.formats.chunk import Chunk, Column
 from calibreport.read.formats.hints import Hints
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
@@ -16,6 +15,7 @@ from calibreport.read.sources.inputs import TooBrokenError
 from calibreport.read.survey.growing import GrowingArray
 from calibreport.read.survey.sample import Piece, Sample, piece_of
 from calibreport.read.survey.survey import TOO_MANY, TYPES, Kind, Survey
+from calibreport.read.survey.waiting_ids import WaitingIds
 from calibreport.read.survey.wanted import wanted_columns
 from calibreport.read.values.columns import (
     Array,
@@ -52,6 +52,7 @@ class Surveyor:
         self._names_of_field: Counter[str] = Counter()
         self._numbers: dict[tuple[Kind, str], GrowingArray] = {}
         self._objects: dict[tuple[Kind, str], list[Array]] = defaultdict(list)
+        self._ids: dict[str, WaitingIds] = {}
         self._id_blocks: dict[str, list[bytes]] = defaultdict(list)
         self._has_own_confidence = False
         self._wanted: list[tuple[Kind, str]] = []
@@ -94,6 +95,8 @@ class Surveyor:
         self._size += later.size
 
     def survey(self) -> Survey:
+        for field in list(self._ids):
+            self._keep_ids(field)
         arrays = {key: np.concatenate(parts) for key, parts in self._objects.items()}
         for (kind, field), array in self._numbers.items():
             # Where new fields never stopped coming, those that soon went were data too.
@@ -130,7 +133,11 @@ class Surveyor:
             self._wanted_for, self._wanted = (fields, pinned), list(dict.fromkeys(wanted))
         for kind, field in self._wanted:
             # Replies are most of a file's bytes, so they are decoded only if they can matter.
-            if self._has_room_for(field) and (kind != "reply" or not self._has_own_confidence):
+            if not self._has_room_for(field) or (kind == "reply" and self._has_own_confidence):
+                continue
+            if kind == "id":
+                self._add_ids(field, chunk.values(field))
+            else:
                 self._keep(kind, field, self._read(kind, field, chunk))
         for name in options.field.get("probabilities", ()):
             for (field, _), classes in class_columns(name, fields):
@@ -145,6 +152,17 @@ class Surveyor:
             texts = read_texts(chunk, options.match or (), replies)
             for part, column in zip(PARTS, texts, strict=True):
                 self._keep("text", part, column)
+
+    def _add_ids(self, field: str, ids: Column) -> None:
+        if field in self._ids and not self._ids[field].has_room_at(self._size):
+            self._keep_ids(field)
+        self._ids.setdefault(field, WaitingIds(self._size)).add(ids)
+
+    def _keep_ids(self, field: str) -> None:
+        waiting = self._ids.pop(field)
+        block, keys = waiting.hashed()
+        self._id_blocks[field] += [block] * self._wants.ids
+        self._keep("id", field, keys, waiting.start)
 
     def _has_room_for(self, field: str) -> bool:
         """An object keyed by data can bring new candidates in every chunk, each a whole column."""
@@ -185,10 +203,6 @@ class Surveyor:
                 return read_replies(chunk.values(field))
             case "label":
                 return read_labels(chunk.values(field), options, self._words[field])
-            case "id":
-                block = id_lines(chunk.values(field))
-                self._id_blocks[field] += [block] * self._wants.ids
-                return keys_of(block)
             case "hash":
                 return np.fromiter(map(_input_hash, chunk.whole(field)), np.uint64, chunk.size)
             case "attempt":
@@ -208,13 +222,13 @@ class Surveyor:
             return has_numbers(stated) and "recorded" not in field
         return role_of(field).tier < PAIRED and holds_shares(stated)
 
-    def _keep(self, kind: Kind, field: str, array: Array) -> None:
+    def _keep(self, kind: Kind, field: str, array: Array, start: int | None = None) -> None:
         if kind not in TYPES:
             self._objects[kind, field].append(array)
         elif filled(array).any():
             if (kind, field) not in self._numbers:
                 self._numbers[kind, field] = GrowingArray(TYPES[kind])
-            self._numbers[kind, field].put(self._size, array)
+            self._numbers[kind, field].put(self._size if start is None else start, array)
 
     def _name_code(self, field: str, name: str) -> int:
         name = TOO_MANY if self._names_of_field[field] > limits.RUNS else name

@@ -134,8 +134,20 @@ def test_lists_under_names_that_say_nothing(saved, offered):
 
 
 def test_lists_that_models_share(saved, runs):
-    path = saved({"id": list(range(24)), "a": as_lists(A), "b": as_lists(B)})
-    assert runs(path) == {"a/results": A, "b/results": B}
+    sets = {f"m{n}": answers(n, 50) for n in range(45)}
+    path = saved({"id": list(range(50)), **{name: as_lists(own) for name, own in sets.items()}})
+    assert runs(path) == {f"{name}/results": own for name, own in sets.items()}
+
+
+def test_more_sets_than_rows_in_each_are_sets_on_request(saved, runs):
+    sets = {f"m{n}": answers(n) for n in range(45)}
+    path = saved({name: as_lists(own) for name, own in sets.items()})
+    assert runs(path, field={"model": "section"}) == {f"{k}/results": v for k, v in sets.items()}
+
+
+def test_figures_by_topic_do_not_hide_the_rows(saved, runs):
+    figures = {"correct": {"law": 7, "art": 9}, "confidence": {"law": 0.8, "art": 0.7}}
+    assert runs(saved({**figures, "results": as_rows(A)})) == {"m/results": A}
 
 
 def test_lists_of_unequal_length_are_refused(saved, refusal):

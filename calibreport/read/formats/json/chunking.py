@@ -10,7 +10,7 @@ from msgspec import Raw
 
 from calibreport.read.formats.chunk import Chunk, Columns
 from calibreport.read.formats.hints import Hints
-from calibreport.read.formats.json.row_sets import RowSet, fields_of
+from calibreport.read.formats.json.row_sets import RowSet, fields_of, section_field
 from calibreport.read.formats.json.rows import RowDecoder, decode_one_by_one
 from calibreport.read.formats.json.values import (
     NULL,
@@ -96,7 +96,7 @@ def _labelled(
     fields, sizes = fields_of(sets), list(map(len, sets))
     by_set: dict[str, Sequence[str | None]] = {}
     for level in range(max(len(each.route) for each in sets)):
-        name = f"section{level + 1}" if level else "section"
+        name = section_field(level)
         name = f"outer_{name}" if name in map(plain, fields) else name
         keys = [next(iter(each.route[level:]), None) for each in sets]
         if len(set(keys)) > 1 or fields_named(named, (name,)):

@@ -73,3 +73,8 @@ def promise(sets: Sequence[RowSet], named: Sequence[str]) -> int:
     found = candidates(tuple(fields))
     has_grade = found["correct"] or any(bindings(name, fields) for name in named)
     return bool(has_grade) + bool(found["confidence"] or found["response"])
+
+
+def section_field(level: int) -> str:
+    """The field that holds the keys at a level of the routes, counted from 0."""
+    return f"section{level + 1}" if level else "section"

@@ -16,7 +16,14 @@ from calibreport.read.formats.json.columns import (
     listed_rows,
     parallel_lists,
 )
-from calibreport.read.formats.json.row_sets import SMALL_BYTES, Route, RowSet, fields_of, promise
+from calibreport.read.formats.json.row_sets import (
+    SMALL_BYTES,
+    Route,
+    RowSet,
+    fields_of,
+    promise,
+    section_field,
+)
 from calibreport.read.formats.json.values import (
     JSON_FAULTS,
     NULL,
@@ -26,6 +33,7 @@ from calibreport.read.formats.json.values import (
     items_of,
     members_of,
 )
+from calibreport.read.mapping.patterns import fields_named
 from calibreport.read.mapping.roles import RUN_ROLES, candidates, id_like, question_texts
 from calibreport.read.sources import limits
 from calibreport.text import as_name
@@ -120,9 +128,10 @@ class Search:
 
     def _in_object(self, members: dict[str, Raw], route: Route) -> list[RowSet]:
         objects = {key: raw for key, raw in members.items() if is_object(raw)}
-        if table := indexed_columns(objects, route, self.named, is_partner=self.is_partner):
-            return _with_names([table], _plain(members))
         containers = [item for item in members.items() if _is_container(item[1])]
+        if table := indexed_columns(objects, route, self.named, is_partner=self.is_partner):
+            lists = ((key, raw) for key, raw in containers if key not in objects)
+            return _with_names([table, *self._within(lists, route)], _plain(members))
         inner = self._within(containers[:_PROBED], route)
         rows = {key: raw for key, raw in members.items() if key in objects or raw == NULL}
         if len(rows) > 2 * (len(members) - len(rows)):
@@ -131,8 +140,7 @@ class Search:
                 return _with_names([keyed], _plain(members))
         inner += self._within(containers[_PROBED:], route)
         inner = self._with_own_lists(members, route, inner)
-        holders = {each.route[len(route)] for each in inner if each.route != route and each.keys}
-        holders |= {each.route[len(route)] for each in inner if each.route[len(route) + 1 :]}
+        holders = {each.route[len(route)] for each in inner if each.route != route}
         settings = {k: v for k, v in members.items() if k not in holders and not is_array(v)}
         return _with_names(inner, settings)
 
@@ -150,7 +158,7 @@ class Search:
                 return [table]
         # Lists such as the labels may be shared by several models, each with lists of its own.
         lengths = set(map(len, lists.values()))
-        for key, raw in islice(members.items(), _PROBED):
+        for key, raw in members.items():
             nested = members_of(raw) if is_object(raw) and key not in of_rows else {}
             own = {f"{key}.{name}": items_of(v) for name, v in nested.items() if is_array(v)}
             lists |= {name: cells for name, cells in own.items() if len(cells) in lengths}
@@ -165,24 +173,22 @@ class Search:
         if not inner:
             return False
         outer = self.promise(keyed)
-        for each in inner:
-            own = self.promise(each)
-            if own > max(outer, 0):
-                return (
-                    len(each) > len(keyed) or len(keyed) <= _PROBED or self._are_runs(keyed, each)
-                )
-            if len(each) > len(keyed):
-                if own > 0 or outer <= 0:
-                    return True
-            elif own > 0 and len(keyed) <= _PROBED:
-                alone = (self.promise(RowSet((), [row])) for row in keyed.rows)
-                if sum(promised >= own for promised in alone) < 2:
-                    return True
-        return False
+        return any(self._outweighs(each, keyed, outer) for each in inner)
 
-    def _are_runs(self, keyed: RowSet, inner: RowSet) -> bool:
-        """Many members with a few rows each are questions with attempts, unless those have ids."""
-        return _names_a_question(fields_of([inner])) and not _names_a_question(fields_of([keyed]))
+    def _outweighs(self, inner: RowSet, keyed: RowSet, outer_promise: int) -> bool:
+        promised = self.promise(inner)
+        if len(inner) > len(keyed):
+            return promised > 0 or outer_promise <= 0
+        if promised <= 0:
+            return False
+        if fields_named(self.named, (section_field(len(keyed.route)),)):
+            return True
+        if len(keyed) > _PROBED:
+            # Many members with a few rows each are questions with attempts, unless those have ids.
+            has_ids, is_question = (_names_a_question(fields_of([s])) for s in (inner, keyed))
+            return promised > outer_promise and has_ids and not is_question
+        alone = (self.promise(RowSet((), [row])) for row in keyed.rows)
+        return promised > outer_promise or sum(each >= promised for each in alone) < 2
 
 
 def _is_container(raw: Raw) -> bool:
@@ -200,9 +206,9 @@ def _names_a_question(fields: Iterable[str]) -> bool:
 
 def _with_names(sets: list[RowSet], settings: Mapping[str, Raw]) -> list[RowSet]:
     """The sets, with any name of a run that the settings beside them give. The nearest wins."""
-    small = ((key, raw) for key, raw in settings.items() if len(raw) < SMALL_BYTES)
     if not (sets and settings):
         return sets
+    small = ((key, raw) for key, raw in settings.items() if len(raw) < SMALL_BYTES)
     chunk = chunk_of([{key: decode_raw(raw) for key, raw in islice(small, _MOST_SETTINGS)}], list)
     names: dict[str, str] = {}
     for role in RUN_ROLES:
