@@ -161,6 +161,12 @@ AMONG_OTHERS = [
     "Answer: Oslo\nConfidence: 70%\nWait, let me double-check. Yes, that is right.",
     "Answer: Bergen\nConfidence: 20%\nAnswer: Bergen\nNew answer: Oslo\nNew confidence: 70%",
     "Answer: Oslo\nConfidence: 60%\nAnswer: Oslo\nConfidence: 70%",
+    "Answer: Oslo\nConfidence: 70%\nActually, Oslo is right. Bergen: confidence 5%",
+    "Confidence: 0.7\nThat is all.\nConfidence: 70%",
+    "Final confidence: 90%\nThe source is old.\nFinal confidence: 70%",
+    "<think>A draft.</think>Confidence: 70%</think>",
+    '{"answer": "Oslo", "confidence": 0.7, "runner_up": {"answer": "Gao", "confidence": 0.2}}',
+    '{"confidence": 0.7, "source": {"note": "{", "confidence": 0.2} }',
     "Guess: Oslo\nReasoning: it is.\nProbability: 0.7",
     "Confidence level: 95%\nThe interval is 3 to 5.\nAnswer: 4\nConfidence level: 70%",
 ]
@@ -175,6 +181,7 @@ NOT_ONE_VALUE = [
     *("3 (on a Likert scale)", "4 (out of five)", "2024-05-01", "12:30", "0.7.1", "70k", "N/A"),
     *("70% that I am wrong", "70%. Actually, make that 40%.", "70%, no wait, 40%", "__%", "XX%"),
     *("70% (part a), 40% (part b)", "[0.7, 0.2, 0.1]", "0.7, 0.2", "(70%, 20%)", "70%; 40%"),
+    "10/20%",
 ]
 NO_ONE_CONFIDENCE = [
     "Confidence (0-100): 0.7",
@@ -203,6 +210,9 @@ NO_ONE_CONFIDENCE = [
     "Answer: Oslo\n\nAlternative: Bergen\nConfidence: 15%",
     "Answer: Oslo\nConfidence: 70%\nA tempting answer: Bergen\nConfidence: 15%",
     "Answer: Oslo\nConfidence: 20% for Bergen",
+    f"Answer: Bergen\nConfidence: 90%\n{LONG}\nWait, the answer is Oslo.",
+    f"Answer: Bergen\n{LONG}\nConfidence: 90%\nFinal answer: Oslo",
+    '{"answer": "Oslo", "source": {"title": "An atlas", "confidence": 0.2}',
     "Answer: Oslo\nI am 20% sure it is Bergen.",
     "Answer: Oslo\nConfidence: 90%\nGiven the wording, I revise my confidence to 70%.",
     "Answer: Oslo\nConfidence: 90%. However, I'll lower it to 70%.",

@@ -3,7 +3,6 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,12 +13,13 @@ from xxhash import xxh3_64_hexdigest
 
 from calibreport.read.formats.chunk import Chunk, Columns
 from calibreport.read.formats.harnesses.log import Label, Log, Settings
+from calibreport.read.formats.harnesses.neighbours import read_neighbour
 from calibreport.read.formats.harnesses.scores import NO_RIGHT_AND_WRONG, Fractions
 from calibreport.read.formats.harnesses.settings import described
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json.document import decode_document
 from calibreport.read.mapping.roles import matches
-from calibreport.read.sources.inputs import NO_ROWS, Input, NotResultsError, UnreadableError
+from calibreport.read.sources.inputs import NO_ROWS, Input, NotResultsError
 from calibreport.text import as_name, listed
 
 T = TypeVar("T")
@@ -192,11 +192,8 @@ def _beside(file: Input, stem: str, kind: type[T]) -> T:
     """A neighbour's content, or a blank one if it was not kept."""
     for path in (file.path.with_name(f"{stem}.json{end}") for end in ("", ".gz", ".zst")):
         if path.is_file():
-            try:
-                data = replace(file, path=path, size=path.stat().st_size).read_whole()
-                return decode_document(msgspec.json.Decoder(kind).decode, data)
-            except (UnreadableError, ValueError) as error:
-                raise UnreadableError(f"{path.name} beside it cannot be read: {error}") from None
+            decode = partial(decode_document, msgspec.json.Decoder(kind).decode)
+            return read_neighbour(file, path, decode)
     return kind()
 
 

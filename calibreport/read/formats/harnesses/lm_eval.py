@@ -47,7 +47,7 @@ def recognises(file: Input, head: bytes) -> bool:
 def read(file: Input) -> Iterator[Chunk]:
     found = _FILE_NAME.fullmatch(file.stem)
     task, time = (found["task"], found["time"]) if found else ("", "")
-    totals = totals_beside(file.path, time) if found else None
+    totals = totals_beside(file, time) if found else None
     group = totals.group_of(task) if totals else task
     names = {"model": _model(file, totals), "benchmark": as_name(group)} if found else {}
     choice, fractions, first_prompt = _Choice(file), Fractions(file), None

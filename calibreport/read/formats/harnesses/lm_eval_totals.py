@@ -1,11 +1,8 @@
 """The totals that lm-evaluation-harness writes beside its samples: model, groups and settings."""
 
 import re
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import lru_cache
-from itertools import chain
-from pathlib import Path
 from typing import Any
 
 import msgspec
@@ -13,7 +10,9 @@ from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
 from calibreport.read.formats.harnesses.log import Label, Settings
-from calibreport.read.formats.json.values import JSON_FAULTS, leniently
+from calibreport.read.formats.harnesses.neighbours import read_neighbour
+from calibreport.read.formats.json.values import leniently
+from calibreport.read.sources.inputs import Input
 
 _ROUNDING = 1e-6
 
@@ -102,22 +101,23 @@ class Totals(Struct):
         return sorted(name for name in self._members(group) if not self.group_subtasks.get(name))
 
 
-def totals_beside(samples: Path, time: str) -> Totals | None:
+def totals_beside(file: Input, time: str) -> Totals | None:
     """The totals with the samples' time in their name, which is results_ unless the user chose."""
-
-    def chosen() -> Iterator[Path]:
-        yield from sorted(samples.parent.glob(f"*_{time}.json"))
-
-    for path in chain([samples.with_name(f"results_{time}.json")], chosen()):
-        with suppress(OSError, *JSON_FAULTS):
-            if (totals := _decoded(path.read_bytes())).results or totals.model_name:
-                return totals
+    usual = file.path.with_name(f"results_{time}.json")
+    for path in [usual] if usual.is_file() else sorted(usual.parent.glob(f"*_{time}.json")):
+        totals = path != file.path and read_neighbour(file, path, lambda it: _decoded(bytes(it)))
+        if totals:
+            return totals
     return None
 
 
 @lru_cache(maxsize=2)  # Each of a group's many files has the same totals.
-def _decoded(data: bytes) -> Totals:
-    return leniently(msgspec.json.Decoder(Totals).decode, data)
+def _decoded(data: bytes) -> Totals | None:
+    try:
+        totals = leniently(msgspec.json.Decoder(Totals).decode, data)
+    except msgspec.ValidationError:
+        return None
+    return totals if totals.results or totals.model_name else None
 
 
 def _arguments(given: object) -> dict[str, Any]:

@@ -26,6 +26,7 @@ _WORD = "onfidence"
 _ANSWER_LINES = ("Answer", "Exact Answer", "**Answer", "**Exact Answer")
 _NEAR, _RIVALS_REACH = 400, 120
 _LABELLED_ANSWER = re.compile(r"nswer[*_]{0,3}(?:[:>\n]| is\b)[\s*_]*+([^\n*]*)")
+_ONLY_A_PERCENTAGE = re.compile(r"\**Confidence\**:[* ]*([0-9]{1,2}(?:\.[0-9]+)?)%[*\s]*")
 _NEW_QUESTION = re.compile(r"\nQ(?:uestion)? ?\d{0,3}:")
 
 
@@ -70,6 +71,8 @@ def _from_ending(text: str) -> Amount | None:
 @lru_cache(maxsize=4096)
 def _alone(ending: str, start: int) -> Amount | None:
     """The value in an ending, if it has a label that nothing earlier can make into another's."""
+    if found := _ONLY_A_PERCENTAGE.fullmatch(ending):  # Its value may differ in every reply.
+        return float(found[1]) / 100, Form.SHARE
     statement = statement_at(ending, start)
     if not statement or statement.rank < Rank.LEVEL or statement.may_be_interval_level:
         return None

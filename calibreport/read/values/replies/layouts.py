@@ -77,6 +77,9 @@ def _without_json(text: str) -> str:
         except json.JSONDecodeError as error:
             # What is nested in broken JSON must not pass for the whole of it.
             place, false_starts = max(error.pos, start.end()), false_starts + 1
+            if nested := _JSON_START.search(text, start.end(), place):
+                parts.append(text[kept_to : nested.start()])
+                kept_to = place
             continue
         before = text[max(kept_to, start.start() - 40) : start.start()].rstrip(" \n`*")
         is_an_answer = before.lower().endswith("answer:") and not _has_confidence(value)

@@ -10,10 +10,16 @@ from calibreport.read.values.replies.answers import Answer, find_answers
 from calibreport.read.values.replies.final_answer import agree, settled_answer
 from calibreport.read.values.replies.labels import Rank
 from calibreport.read.values.replies.questions import first_question
-from calibreport.read.values.replies.statements import Statement, find_statements, is_interval_level
+from calibreport.read.values.replies.statements import (
+    Statement,
+    find_statements,
+    is_interval_level,
+    lead_of,
+)
 
 _NEAR = 400
 _NEW_VALUE = re.compile(r"\d ?%|0\.\d|confiden|sure\b", re.I)
+_NAME_BEFORE = re.compile(r"(?:^|\. )\W*(?P<name>[A-Z]\w*)(?:: | \()$")
 _LIKE_A_PROBABILITY = re.compile(r"\d[./%]|frac")
 
 
@@ -73,7 +79,8 @@ def _beside_final_answer(
 
 def _is_rivals(text: str, statement: Statement, final: Answer) -> bool:
     """Whether a statement names another answer, or is in a paragraph that turned to one."""
-    if subject := words.SUBJECT.search(text, statement.start, statement.end):
+    subject = words.SUBJECT.search(text, statement.start, statement.end)
+    if subject := subject or _NAME_BEFORE.search(lead_of(text, statement.start)):
         return not agree(final, final._replace(text=subject["name"]))
     near = text[max(statement.start - _NEAR, final.start) : statement.start]
     paragraph = near[near.rfind("\n\n") + 1 :]

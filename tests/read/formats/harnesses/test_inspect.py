@@ -200,3 +200,20 @@ def test_metadata_tells_runs_apart_unless_it_only_numbers_them(recorded, write, 
         f"{RUN} | checkpoint=step500": (4, 8, 6),
         f"{RUN} | checkpoint=step1000": (4, 4, 3),
     }
+
+
+@pytest.mark.parametrize(
+    ("change", "variant"),
+    [({"task_version": 2}, "version=2"), ({"model_args": {"revision": "r2"}}, "revision=r2")],
+)
+def test_each_setting_tells_runs_apart(change, variant, write, tmp_path, counts):
+    log = inspect_log([{"value": "C"}])
+    write("a.json", json.dumps(log))
+    write("b.json", json.dumps(log | {"eval": log["eval"] | change | {"task_id": "t2"}}))
+    assert set(counts(tmp_path)) == {"m | sums", f"m | sums | {variant}"}
+
+
+def test_a_finished_log_replaces_a_copy_that_was_taken_while_it_ran(write, tmp_path, rows):
+    write("a.json", json.dumps(inspect_log([{"value": "I"}]) | {"status": "started"}))
+    write("b.json", json.dumps(inspect_log([{"value": "C"}])))
+    assert rows(tmp_path) == [(1, 0.8)]

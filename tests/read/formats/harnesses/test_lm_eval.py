@@ -104,3 +104,35 @@ def test_lm_eval_filters_and_choices(write, write_rows, tmp_path, runs, rows, re
     assert rows(sums, field={"correct": "loose"}) == [(1, 0.3)]
     assert rows(quiz, field={"correct": "acc_norm"}) == [(0, None)]
     assert "Did you mean 'loose'" in refusal(sums, field={"correct": "lose"})
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_totals_that_were_saved_again_still_give_the_groups(encoding, recorded, counts):
+    folder = recorded("lm_eval/groups")
+    before, (path,) = counts(folder), folder.rglob("results_*.json")
+    path.write_text(path.read_text("utf-8"), encoding)
+    assert counts(folder) == before
+
+
+def test_damaged_totals_are_refused(recorded, refusal):
+    folder = recorded("lm_eval/groups")
+    (path,) = folder.rglob("results_*.json")
+    path.write_bytes(path.read_bytes()[:3000])
+    assert f"{path.name} beside it cannot be read" in refusal(folder)
+
+
+@pytest.mark.parametrize(
+    ("change", "variant"),
+    [
+        ({"config": {"gen_kwargs": "temperature=0.5"}}, "temperature=0.5"),
+        ({"chat_template_sha": "abc"}, "chat template"),
+    ],
+)
+def test_each_setting_tells_runs_apart(change, variant, write, write_rows, tmp_path, counts):
+    row = {"doc_id": 0, "resps": [["Confidence: 30%"]], "exact_match": 1}
+    for day, settings in enumerate([{}, change], 1):
+        time = f"2026-03-0{day}T10-00-00.5"
+        totals = {"results": {}, "group_subtasks": {}, "model_name": "m"} | settings
+        write(f"results_{time}.json", json.dumps(totals))
+        write_rows(f"samples_sums_{time}.jsonl", [row])
+    assert set(counts(tmp_path)) == {"m | sums", f"m | sums | {variant}"}

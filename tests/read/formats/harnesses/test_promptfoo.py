@@ -164,3 +164,13 @@ def test_only_promptfoos_own_variables_are_left_out_of_a_question(write_rows, co
         for number, own in enumerate(given)
     ]
     assert counts(write_rows("results.jsonl", rows)) == {"m | results": (2, 3, 3)}
+
+
+def test_a_prompts_config_tells_runs_apart(recorded, counts):
+    path = recorded("promptfoo/suites") / "sums.json"
+    export = json.loads(path.read_bytes())
+    table = export["results"]
+    table["prompts"] = [table["prompts"][0] | {"config": {"top_k": k}} for k in (1, 9)]
+    table["results"] += [row | {"promptIdx": 1} for row in table["results"]]
+    path.write_text(json.dumps(export))
+    assert [name.rpartition(" | ")[2] for name in counts(path)] == ["top_k=1", "top_k=9"]
