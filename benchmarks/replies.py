@@ -35,6 +35,8 @@ KINDS = {
     "A different value each time": lambda text: f"{text}\nConfidence: {100 * rng.random():.5f}%",
     "A different remark each time": lambda text: f"{text}\nConfidence: {percent()}% ({prose(9)})",
     "Prose after the label": lambda text: f"{text}\nConfidence: {percent()}%\n\n{prose(30)}.",
+    "The label before the working": lambda text: f"Answer: 4\nConfidence: {percent()}%\n{text}",
+    "An answer after the label": lambda text: f"{text}\nConfidence: {percent()}%\nAnswer: 4",
     "A reasoning block": lambda text: f"<think>{text}</think>\nConfidence: {percent()}%",
     "JSON": lambda text: json.dumps({"reasoning": text, "confidence": percent()}),
     "No confidence": lambda text: f"{text}\nAnswer: 4",
