@@ -51,7 +51,7 @@ def test_colour_marks_only_what_is_wrong():
     found = report({"good": stated(0), "bad": always_sure(0.2)})
     good, bad = boards.of_benchmark(found, found.benchmarks[0]).lines
     assert {cell.tone for cell in good.cells} == {""}
-    assert {cell.detail for cell in bad.cells if cell.tone} == {"worse than random", "tells little"}
+    assert {cell.detail for cell in bad.cells if cell.tone} == {"model is worse", "tells little"}
 
 
 def test_a_profile_says_which_way_a_model_errs_and_whom_it_ties_with():

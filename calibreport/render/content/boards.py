@@ -32,7 +32,7 @@ _NOTES = {
     ACCURACY.key: "how often right",
     MEAN_CONFIDENCE.key: "how sure it says it is",
     RANDOM_BASELINE.key: "the error of guessed confidences",
-    AUROC.key: "tells right from wrong, 0.5\xa0to\xa01",
+    AUROC.key: "tells right from wrong; 0.5\xa0is\xa0chance",
 }
 _RANK = Column("Rank", "The place by estimate, and the places that the tests leave open.")
 
@@ -163,9 +163,9 @@ def _figure(run: Run, metric: Metric) -> Cell:
     if metric is MEAN_CONFIDENCE:
         return cell._replace(detail=cells.over_or_under(run) * bool(lean(run)))
     if metric is RANDOM_BASELINE and run.versus_random == "worse":
-        return cell._replace(detail="worse than random", tone="bad")
+        return cell._replace(detail="model is worse", tone="bad")
     if metric is RANDOM_BASELINE and run.versus_random == "indistinguishable":
-        return cell._replace(detail="not clearly beaten", tone="warn")
+        return cell._replace(detail="no clear difference", tone="warn")
     if metric is AUROC:
         return cell._replace(detail="tells little", tone="warn") if is_uninformative(run) else cell
     return cell if metric is RANDOM_BASELINE else cells.estimate(run, metric)
@@ -188,7 +188,7 @@ def _faults(runs: Sequence[Run]) -> Cell:
     leans = list(map(lean, runs))
     over, under = leans.count(1), leans.count(-1)
     kinds = [f"overconfident on {over}"] * bool(over)
-    kinds += [f"{'under' if over else 'underconfident'} on {under}"] * bool(under)
+    kinds += [f"underconfident on {under}"] * bool(under)
     if worse := sum(run.versus_random == "worse" for run in runs):
         return Cell(f"Worse than random on {worse}", ", ".join(kinds), worse, "bad")
     return Cell("", ", ".join(kinds), 0)

@@ -1,6 +1,8 @@
 """The processes that draw figures, started early so that they are ready when the figures are."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import ExitStack
 from functools import cached_property
@@ -24,7 +26,7 @@ class Renderer(ExitStack):
 
     def __enter__(self) -> Self:
         self._drawers: list[Workers] = []
-        self._turns = count()
+        self._turns: defaultdict[str, Iterator[int]] = defaultdict(count)
         self._add_drawer()
         self._definitions = self._fetch(assets.definitions())
         if self._for_page:
@@ -48,15 +50,16 @@ class Renderer(ExitStack):
 
     def svg(self, figure: Figure, width: int) -> Future[str]:
         spec = figure.fitted(self.definitions[figure.kind], width)
-        return self._drawer().submit(drawing.svg, json.dumps(spec), figure.rows())
+        return self._drawer(figure).submit(drawing.svg, json.dumps(spec), figure.rows())
 
     def image(self, figure: Figure, spec: Spec, form: str, scale: int = 1) -> Future[bytes]:
         """`form` is "png" or "pdf", and `spec` is the figure's definition, made to measure."""
         whole = spec | {"datasets": {"rows": figure.rows()}}
-        return self._drawer().submit(drawing.image, whole, form, scale)
+        return self._drawer(figure).submit(drawing.image, whole, form, scale)
 
-    def _drawer(self) -> Workers:
-        return self._drawers[next(self._turns) % len(self._drawers)]
+    def _drawer(self, figure: Figure) -> Workers:
+        """Each kind is dealt in turn, since some take much longer than others."""
+        return self._drawers[next(self._turns[figure.kind]) % len(self._drawers)]
 
     def _add_drawer(self) -> None:
         self._drawers.append(self.enter_context(Workers(1)))
