@@ -1,17 +1,22 @@
-"""The manual's examples run, its links resolve, and it names every option.
+"""The manual's examples run and print what it shows, its links resolve, and it names everything.
 
-`sh` and `python` blocks are run in order, in a folder that holds the demo's data. `bash` blocks
-need more than that, such as a network, so only their options are checked.
+`sh` and `python` blocks are run in order, in a folder that holds the demo's data. A `text` block
+that comes next is an excerpt of the output. `bash` blocks need more than that folder, such as a
+network, so only their options are checked.
 """
 
+import json
 import os
 import re
 import shlex
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
 import pytest
 import yaml
 from markdown_it import MarkdownIt
@@ -19,6 +24,7 @@ from markdown_it import MarkdownIt
 import calibreport
 from calibreport.cli import main
 from calibreport.read.sources.config import load_config
+from tests.simulated import stated
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/*.md")])
@@ -30,20 +36,41 @@ def blocks(text, *languages):
     return [(fence.info, fence.content) for fence in fences if fence.info in languages]
 
 
-def runnable(page):
-    return blocks(page.read_text(encoding="utf-8"), "sh", "python")
+def examples(page):
+    """Each block that can run, with the output that is shown for it."""
+    parts = [
+        (token.info, token.content)
+        for token in MarkdownIt().parse(page.read_text(encoding="utf-8"))
+        if token.type in ("fence", "heading_open")
+    ]
+    return [
+        (language, code, shown if following == "text" else "")
+        for (language, code), (following, shown) in pairwise([*parts, ("", "")])
+        if language in ("sh", "python")
+    ]
 
 
-@pytest.mark.parametrize("page", list(filter(runnable, PAGES)), ids=lambda page: page.name)
-def test_examples_run(page, tmp_path):
+def is_excerpt(shown, printed):
+    """Spacing is free, and `...` stands for anything."""
+    pieces = (re.escape(" ".join(piece.split())) for piece in shown.split("..."))
+    return re.search(".*".join(pieces), " ".join(printed.split())) is not None
+
+
+@pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)
+def test_examples_run_and_print_what_is_shown(page, tmp_path):
     shutil.copytree(ROOT / "data", tmp_path / "data")
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    for language, code in runnable(page):
-        command = ["bash", "-ec", code] if language == "sh" else [sys.executable, "-c", code]
+    for language, code, shown in examples(page):
         done = subprocess.run(
-            command, cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True, text=True
+            ["bash", "-ec", code] if language == "sh" else [sys.executable, "-c", code],
+            cwd=tmp_path,
+            env=os.environ | {"PATH": path},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
         )
-        assert done.returncode == 0, f"{code}\n{done.stderr}"
+        assert done.returncode == 0, f"{code}\n{done.stdout}"
+        assert is_excerpt(shown, done.stdout), f"{shown}\nis not in\n{done.stdout}"
 
 
 def flags(command):
@@ -58,15 +85,54 @@ def test_commands_that_cannot_run_here_use_real_options():
         assert {word for word in words if word.startswith("-")} <= flags(command)
 
 
-def test_every_option_key_and_python_name_is_documented():
-    analysis = calibreport.analyse(ROOT / "data")
+def words_in_code(*pages):
+    text = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in pages)
+    return set(re.findall(r"[\w-]+", " ".join(re.findall(r"`([^`\n]+)`", text))))
+
+
+def keys_in(value):
+    if isinstance(value, dict):
+        return set(value) | keys_in(list(value.values()))
+    return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
+
+
+def test_the_reference_has_every_command_and_option():
     options = {flag for name in main.commands for flag in flags(name) if flag.startswith("--")}
-    columns = {re.sub("_(low|high)$", "", name) for name in analysis.metrics}
-    names = {
-        name for kind in (analysis, calibreport.Changes) for name in dir(kind) if name[0] != "_"
+    assert {*main.commands, *options} - words_in_code("reference.md") == set()
+
+
+def test_the_reference_has_every_python_name():
+    kinds = (getattr(calibreport, name) for name in calibreport.__all__)
+    classes = [kind for kind in kinds if isinstance(kind, type) and not issubclass(kind, Exception)]
+    owners = [*classes, calibreport.check(ROOT / "data/easy")]
+    members = {name for owner in owners for name in dir(owner) if not name.startswith("_")}
+    assert {*calibreport.__all__, *members} - words_in_code("reference.md") == set()
+
+
+def test_the_reference_has_every_file_and_json_key(tmp_path):
+    rng = np.random.default_rng(0)
+    rows = pd.DataFrame(
+        row | {"topic": f"topic {index % 2}"}
+        for benchmark, gap in {"easy": 0, "hard": 0.4}.items()
+        for step in range(3)
+        for index, row in enumerate(
+            stated(gap).rows(rng, 300, model="m", benchmark=benchmark, variant=f"step {step}")
+        )
+    )
+    report = json.loads(calibreport.build(rows, tmp_path / "a", by="topic", examples=1).to_json())
+    changes = calibreport.compare(rows, rows[150:], tmp_path / "b", fail_on_regression=True)
+    assert all(report[part] for part in ("leaders", "transfer", "suspect_questions", "trends"))
+    keys = {
+        key.removesuffix("_interval") for key in keys_in([report, json.loads(changes.to_json())])
     }
-    wanted = options | {f"`{name}" for name in (*columns, *names, *calibreport.__all__)}
-    assert {word for word in wanted if word not in MANUAL} == set()
+    assert keys - words_in_code("reference.md", "metrics.md") == set()
+    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    assert {path.name for path in tmp_path.glob("*/*") if f"`{path.name}" not in reference} == set()
+
+
+def test_the_readme_leads_to_every_page():
+    linked = re.findall(r"\(docs/([\w-]+\.md)", (ROOT / "README.md").read_text(encoding="utf-8"))
+    assert set(linked) == {page.name for page in ROOT.glob("docs/*.md")}
 
 
 def test_workflows_use_the_actions_inputs():
