@@ -22,7 +22,7 @@ _MEANINGS = {
     "id": "a question",
     "attempt": "an attempt",
 }
-_MOST_OFFERS, _MANY_SETS = 10, 20
+_MOST_OFFERS, _FEW_SETS, _MANY_SETS = 10, 4, 20
 
 
 def section_doubt(
@@ -90,8 +90,10 @@ def _as_roles(survey: Survey, levels: Sequence[str], free: Sequence[str]) -> Ite
     """Each way to give the levels a role each. Those that differ only by a variant come last."""
 
     def fitting(level: str) -> list[str]:
-        is_numbered = all(any(map(str.isdigit, key)) for key in survey.labels_in(level))
-        return [role for role in free if role != "attempt" or is_numbered]
+        keys = survey.labels_in(level)
+        is_numbered = all(key[-1].isdigit() for key in keys)
+        fits = {"attempt": is_numbered, "id": is_numbered or len(keys) > _FEW_SETS}
+        return [role for role in free if fits.get(role, True)]
 
     ways = [way for way in product(*map(fitting, levels)) if len(set(way)) == len(way)]
     if len(levels) > 1:

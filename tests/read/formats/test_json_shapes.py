@@ -121,6 +121,12 @@ def test_sets_that_name_their_own_runs_need_no_option(form, saved, runs):
     assert runs(saved(dict(zip("xy", wrappers, strict=True)))) == {"a/results": A, "b/results": B}
 
 
+@pytest.mark.parametrize("form", [with_ids, as_lists])
+def test_a_line_for_each_model(form, write, runs):
+    lines = [json.dumps({"model": name, "out": form(own)}) for name, own in [("a", A), ("b", B)]]
+    assert runs(write("m.jsonl", "\n".join(lines))) == {"a/results": A, "b/results": B}
+
+
 def test_rows_keep_their_own_section(saved, runs):
     rows = [{"section": "algebra", **row} for row in as_rows(A)]
     found = runs(saved({"a": rows, "b": rows}), field={"model": "outer_section"})
@@ -156,6 +162,9 @@ def test_lists_of_unequal_length_are_refused(saved, refusal):
 
 
 def test_a_row_with_lists_stays_a_row(saved, runs):
+    assert runs(saved([{"result": row, "steps": with_ids(B)} for row in as_rows(A)])) == {
+        "m/results": A
+    }
     extra = {"tokens": list("abababab" * 9), "token_confidence": [0.5] * 72}
     assert runs(saved(as_rows(A)[0] | extra)) == {"m/results": A[:1]}
     assert runs(saved({k: row | extra for k, row in as_keyed(A).items()})) == {"m/results": A}

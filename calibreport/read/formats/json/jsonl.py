@@ -3,13 +3,18 @@
 import re
 from codecs import BOM_UTF8
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 
 import numpy as np
+from msgspec import Raw
 
 from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.json.rows import RowDecoder, decode_one_by_one
+from calibreport.read.formats.json.search import Search
+from calibreport.read.formats.json.values import JSON_FAULTS, members_of
+from calibreport.read.mapping.roles import RUN_ROLES, roles_in
 from calibreport.read.sources import limits
 from calibreport.read.sources.blocks import line_blocks
 from calibreport.read.sources.inputs import Input
@@ -34,7 +39,16 @@ def recognises(file: Input, head: bytes) -> bool:
     if not second:
         return file.path.suffix == ".jsonl" and _is_one_row(head)
     is_whole = [line.startswith(b"{") and line.endswith(b"}") for line in (first, second)]
-    return any(is_whole) and not first.endswith(b"[")
+    return any(is_whole) and not first.endswith(b"[") and not _is_a_whole_run(file, first)
+
+
+def _is_a_whole_run(file: Input, line: bytes) -> bool:
+    """A line for each model, with lists of its answers, is read as a document."""
+    with suppress(*JSON_FAULTS):
+        if b"[" in line and roles_in(members_of(line)) & set(RUN_ROLES):
+            search = Search(file.options.named_fields, is_partner=False)
+            return search.wraps_a_run(Raw(line), file.size // len(line))
+    return False
 
 
 def _is_one_row(line: bytes) -> bool:

@@ -107,22 +107,30 @@ class Search:
     def _in_list(self, items: list[Raw], route: Route) -> list[RowSet]:
         numbered = ((str(n), raw) for n, raw in enumerate(items, 1) if _is_container(raw))
         if any(map(is_object, items)):
-            is_wrappers = is_object(items[0]) and self._wraps_a_run(items[0], len(items), route)
-            return self._within(numbered, route) if is_wrappers else [RowSet(route, items)]
+            with suppress(*JSON_FAULTS):
+                if is_object(items[0]) and self.wraps_a_run(items[0], len(items), route):
+                    return self._within(numbered, route)
+            return [RowSet(route, items)]
         if items and is_array(items[0]) and any(map(is_object, items_of(items[0])[:1])):
             return self._within(numbered, route)
         if table := listed_rows(items, route, self.named):
             return [table]
         return [] if route else [RowSet(route, items)]
 
-    def _wraps_a_run(self, item: Raw, siblings: int, route: Route) -> bool:
+    def wraps_a_run(self, item: Raw, siblings: int, route: Route = ()) -> bool:
         """Whether an object in a list holds a run's answers, and is not one question's row."""
-        if not (inner := self._within([("", item)], route)):
+        if any("{attempt}" in name for name in self.named):
             return False
-        members, longest = members_of(item), max(inner, key=len)
-        if _names_a_question(_plain(members)) or (longest.keys and len(longest) < _FEWEST_KEYS):
+        members = members_of(item)
+        if _names_a_question(_plain(members)) or not (inner := self._within([("", item)], route)):
             return False
-        return self.promise(longest) > max(self.promise_as_row(members), 0) and (
+        longest = max(inner, key=len)
+        if longest.keys and len(longest) < _FEWEST_KEYS:
+            return False
+        holder = longest.route[len(route) + 1 :][:1]
+        rest = {k: v for k, v in members.items() if k not in holder and not is_array(v)}
+        as_row = self.promise(RowSet((), [Raw(msgspec.json.encode(rest))]))
+        return self.promise(longest) > max(as_row, 0) and (
             len(longest) > siblings or _names_a_question(fields_of([longest]))
         )
 
