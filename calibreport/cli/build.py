@@ -44,8 +44,13 @@ def build(
     report = build_site(analysis, output, force=force)
 
     from calibreport.analysis.compare.failures import limit_failures
+    from calibreport.analysis.results import ENOUGH_QUESTIONS
 
     for finding in report.findings:
         click.echo(f"- {finding.text}")
+    if not any(run.has_enough_scored for run in report.runs):
+        shared.say(
+            f"There are no findings, since they need {ENOUGH_QUESTIONS} scored questions in a run."
+        )
     shared.tell_written(output)
     shared.exit_on(limit_failures(report, gates))

@@ -1,5 +1,7 @@
 """`calibreport metrics`: the figures, on standard output."""
 
+import shutil
+import sys
 from pathlib import Path
 
 import click
@@ -51,5 +53,6 @@ def metrics(
     from calibreport.render.printing import printed
 
     report = jobs.analyse_results(paths, reading, options, shared.tell_reading)
-    click.echo(printed(report, form, every_table=every_table), nl=False)
+    width = shutil.get_terminal_size().columns if sys.stdout.isatty() else None
+    click.echo(printed(report, form, every_table=every_table, width=width), nl=False)
     shared.exit_on(limit_failures(report, gates))

@@ -39,23 +39,29 @@ def _option(field: dataclasses.Field[Any]) -> Callable[[Command], Command]:
 
 def describe_reading(answers: "Answers") -> list[str]:
     """A few lines on what was read and how, however many files there were."""
+    from calibreport.answers import OWN_OUTPUT
+
     sources = answers.sources
     formats = listed(dict.fromkeys(source.format for source in sources))
     lines = [
         f"Read {counted(len(sources), 'file')} ({formats}): {describe_rows(sources)}; "
         f"{counted(len(answers.runs), 'run')}."
     ]
+    uses = Counter(note for source in sources for note in source.notes)
     remarks = [
         [f"Fields: {describe_fields(source.fields)}." for source in sources],
-        [note for source in sources for note in source.notes],
+        [
+            f"{source.path}: {note}" if uses[note] == 1 < len(sources) else note
+            for source in sources
+            for note in source.notes
+        ],
     ]
     for counts in map(Counter, remarks):
         lines += [remark for remark, _ in counts.most_common(_MOST_LINES)]
         if len(counts) > _MOST_LINES:
             lines.append(f"... and {len(counts) - _MOST_LINES:,} more: see `calibreport check`.")
-    if answers.passed_over:
-        passed = listed(answers.passed_over, _MOST_LINES)
-        lines.append(f"Passed over {counted(len(answers.passed_over), 'file')}: {passed}.")
+    if passed := [path for path, why in answers.passed_over.items() if why != OWN_OUTPUT]:
+        lines.append(f"Passed over {counted(len(passed), 'file')}: {listed(passed, _MOST_LINES)}.")
     return lines
 
 

@@ -14,7 +14,9 @@ from calibreport.render.tables import runs as tables
 from calibreport.render.tables.cells import NO_SKILL
 
 
-def printed(report: Report, form: str, *, every_table: bool = False) -> str:
+def printed(
+    report: Report, form: str, *, every_table: bool = False, width: int | None = None
+) -> str:
     columns, runs = report.options.columns, report.runs
     match form:
         case "json":
@@ -28,7 +30,7 @@ def printed(report: Report, form: str, *, every_table: bool = False) -> str:
             return latex.paper_table(report)
         case "latex":
             return "\n".join(map(latex.tabular, _tables(report, every_table)))
-    parts = list(map(plain.to_text, _tables(report, every_table)))
+    parts = [plain.to_text(table, width) for table in _tables(report, every_table)]
     if not columns:
         parts += [NO_SKILL * any(run.beats_random_without_skill for run in runs), _findings(report)]
     return "\n\n".join(filter(None, parts)) + "\n"

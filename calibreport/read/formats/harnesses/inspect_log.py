@@ -28,7 +28,8 @@ NAME = "Inspect AI"
 _HEADERS = ("header.json", "_journal/start.json")  # An unfinished log has only the second.
 _CHUNK_ROWS = 250
 _INDEX = re.compile(rb'\s*\{\s*"[^"]*\.(?:eval|json)"\s*:')
-_JSON_LOG = re.compile(rb'"eval"\s*:\s*\{.*?"(?:run_id|task_id)"\s*:', re.DOTALL)
+# The ids stand among the first plain members of a log's `eval`, as they do in no row of results.
+_JSON_LOG = re.compile(rb'"eval"\s*:\s*\{[^{}]{0,2000}?"(?:run_id|task_id)"\s*:')
 _EVAL_SET = re.compile(rb'\s*\{\s*"eval_set_id"\s*:[^,]*,\s*"tasks"\s*:')
 _RERUN = r"(?i)(?<![a-z])(run|job|trial|repeat|attempt|shard|id|date|time(stamp)?|at)(_id)?$"
 _LIMITS = ("message", "token", "turn", "time", "working", "cost")
@@ -115,7 +116,12 @@ def recognises(file: Input, head: bytes) -> bool:
             return not set(_HEADERS).isdisjoint(archive.namelist())
     if _EVAL_SET.match(head):
         raise NotResultsError("an index of Inspect logs")
-    if b'"eval"' not in head or not head.lstrip().startswith(b"{") or not _JSON_LOG.search(head):
+    if (
+        b'"eval"' not in head
+        or not head.lstrip().startswith(b"{")
+        or not _JSON_LOG.search(head)
+        or b'"task"' not in head
+    ):
         return False
     if _INDEX.match(head):
         raise NotResultsError("an index of Inspect logs")

@@ -217,3 +217,8 @@ def test_a_finished_log_replaces_a_copy_that_was_taken_while_it_ran(write, tmp_p
     write("a.json", json.dumps(inspect_log([{"value": "I"}]) | {"status": "started"}))
     write("b.json", json.dumps(inspect_log([{"value": "C"}])))
     assert rows(tmp_path) == [(1, 0.8)]
+
+
+def test_rows_with_an_object_named_eval_are_not_a_log(write_rows, rows):
+    row = {"eval": {"correct": True, "confidence": 80}, "run_id": "r", "task": "sums"}
+    assert rows(write_rows("m.jsonl", [row] * 2)) == [(1, 0.8)] * 2
