@@ -1,23 +1,27 @@
 """A text file in blocks of whole lines."""
 
+import io
 import os
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice, takewhile
-from typing import IO
+from typing import IO, cast
 
 from calibreport.read.sources import limits
 from calibreport.read.sources.inputs import BLOCK_BYTES, Input, row_too_long
+
+_BLOCK_LINES = 2500
 
 
 def line_blocks(file: Input, span: range | None = None, end: bytes = b"\n") -> Iterator[bytes]:
     """The lines that start within a span of bytes, or all."""
     passed = 0
     with file.open() as stream:
+        size = _block_size(cast(io.BufferedReader, stream).peek(), end)
         if span and span.start:
             stream.seek(span.start - 1)
             _rest_of_line(stream, end)
-        while block := _block(stream, span.stop - stream.tell() if span else BLOCK_BYTES, end):
+        while block := _block(stream, min(size, span.stop - stream.tell()) if span else size, end):
             if len(block) > limits.ROW_BYTES:
                 start = block.rfind(end, 0, -1) + 1
                 if len(block) - start >= limits.ROW_BYTES:
@@ -26,9 +30,14 @@ def line_blocks(file: Input, span: range | None = None, end: bytes = b"\n") -> I
             yield block
 
 
-def _block(stream: IO[bytes], most: int, end: bytes) -> bytes:
-    """Up to so many bytes, and the rest of the last line."""
-    if (size := min(most, BLOCK_BYTES)) <= 0:
+def _block_size(start: bytes, end: bytes) -> int:
+    """Few enough lines for their cells to stay in the processor's cache."""
+    return min(_BLOCK_LINES * max(len(start) // (start.count(end) + 1), 20), BLOCK_BYTES)
+
+
+def _block(stream: IO[bytes], size: int, end: bytes) -> bytes:
+    """So many bytes, and the rest of the last line."""
+    if size <= 0:
         return b""
     if not stream.seekable():
         block = stream.read(size)

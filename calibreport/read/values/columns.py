@@ -39,7 +39,7 @@ def per_distinct(values: Column, rule: Callable[[Any], Any], dtype: DTypeLike) -
 
 def as_numbers(values: Column) -> NDArray[np.float64] | None:
     """A column that holds only plain numbers and gaps, which then needs no rule for each value."""
-    if type(values[0]) is bool:
+    if type(first := values[0]) is bool or (type(first) is str and first.isalpha()):
         return None
     with suppress(msgspec.ValidationError, UnicodeError):
         # This takes numbers as JSON spells them, in quotes or not, and is the quickest.

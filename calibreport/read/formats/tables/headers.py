@@ -72,7 +72,8 @@ class Header:
                 self.places.setdefault(name, place)
         self.needed = max(self.places.values(), default=0) + 1
         # Only a row with nothing, or the header's own word, in this column needs a closer look.
-        self.telltale = next((n for name, n in self.places.items() if role_of(name)[0]), 0)
+        by_role = {role_of(name).role: n for name, n in reversed(self.places.items())}
+        self.telltale = by_role.get("correct", by_role.get("confidence", 0))
         self.doubtful = {*_FILLERS, " ", *cells[self.telltale : self.telltale + 1]}
 
     def chunk(self, batch: list[Row]) -> Chunk:
