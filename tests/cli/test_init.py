@@ -53,3 +53,11 @@ def test_options_given_to_it_are_kept(folder):
 def test_a_folder_with_no_results_gets_no_file(tmp_path, cli):
     assert cli("init", tmp_path).exit_code == 2
     assert not list(tmp_path.iterdir())
+
+
+def test_a_choice_for_all_files_is_not_overruled_by_one_files_table(tmp_path, cli):
+    for name in ("a.csv", "b.csv"):
+        (tmp_path / name).write_text("x_correct,x_conf,y_correct,y_conf\n1,90,0,70\n0,60,1,80\n")
+    settings = calibreport.init(tmp_path)
+    settings.write_text(settings.read_text().replace('# layout = "{model}"', 'layout = "{model}"'))
+    assert sorted(calibreport.metrics(tmp_path).model) == ["a", "a", "b", "b"]

@@ -24,8 +24,8 @@ def _doubts(
     for signal in mapping.signals:
         yield from labels.spelt_apart(chooser, signal)
     yield from pooling.one_model_spelt_twice(chooser, mapping)
-    if chooser.survey.hints.roles:
-        return  # A harness says what its fields mean.
+    if chooser.survey.hints.roles or chooser.is_native:
+        return  # The format says what its fields mean.
     for signal in mapping.signals:
         yield from labels.probability_of_one_class(chooser, signal, mapping)
         yield from labels.grade_is_something_else(chooser, signal)

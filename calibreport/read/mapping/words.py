@@ -82,7 +82,7 @@ MOMENT = _set("timestamp date created")
 TRUTH = _set(
     "gold golden truth groundtruth true gt target expected actual reference ref solution resolution"
 )
-EXPECTED = TRUTH | _set("label labels key outcome resolved observed y correct human")
+EXPECTED = TRUTH | _set("label labels key outcome resolved observed y correct human manual")
 OWN = _set("model llm ai final given parsed generated")
 """Beside "answer", these make it the model's and not the key."""
 ANSWERING = OWN | _set("answer ans output response choice completion decision verdict judge")

@@ -4,6 +4,8 @@ import json
 
 import pytest
 
+from tests.read.mapping.offers import offers_in
+
 GRADES = [n % 3 > 0 for n in range(30)]
 SHARES = [0.2 + 0.025 * n for n in range(30)]
 
@@ -72,3 +74,68 @@ def test_an_hle_file_is_one_models(write, refusal, runs):
     path = write("judged_hle_m.json", json.dumps(rows))
     assert "--rename m:free=lab/m" in refusal(path)
     assert list(runs(path, rename="m:free=lab/m")) == ["lab/m/results"]
+
+
+def test_a_weak_name_that_never_changes_is_no_grade(table, refusal, rows):
+    assert "no field is plainly the grade" in refusal(table(greedy_correct=[1] * 30, conf=80))
+    assert len(rows(table(correct=[1] * 30, conf=80))) == 30
+
+
+def test_a_plain_probability_does_not_beat_a_named_confidence(table, refusal):
+    path = table(correct=GRADES, probability=SHARES, said_conf=SHARES[::-1])
+    assert "--field confidence=said_conf" in refusal(path)
+
+
+def test_ids_that_gather_the_rows_differently_are_a_doubt(table, refusal):
+    path = table(case_id=[n % 10 for n in range(30)], slide_id=range(30), correct=GRADES, conf=80)
+    assert "--field id=case_id" in refusal(path)
+    assert "--field id=slide_id" in refusal(path)
+
+
+def test_rounds_that_differ_by_chance_are_attempts(table, runs):
+    grades = [1] * 36 + [0] * 24 + [1] * 24 + [0] * 36
+    assert (
+        len(runs(table(epoch=[1] * 60 + [2] * 60, id=[*range(60)] * 2, acc=grades, conf=80))) == 1
+    )
+
+
+def test_the_probability_of_one_class_with_a_tuned_threshold(table, refusal):
+    path = table(correct=GRADES, prediction=[int(p >= 0.6) for p in SHARES], confidence=SHARES)
+    assert "--field probabilities=confidence" in refusal(path)
+
+
+def test_words_that_only_look_respelt_can_be_kept_apart(table, refusal, rows):
+    path = table(guess=["a", "unsure"] * 15, truth=["a", "b"] * 15, conf=80)
+    assert "--rename unsure=unsure" in refusal(path, match=("guess", "truth"))
+    found = rows(path, match=("guess", "truth"), rename="unsure=unsure")
+    assert [grade for grade, _ in found] == [1, 0] * 15
+
+
+def test_the_flag_that_rises_with_the_confidence_is_offered_first(table, refusal):
+    message = refusal(table(a=GRADES, b=[p < 0.5 for p in SHARES], confidence=SHARES))
+    assert offers_in(message)[0][:4] == ["--field", "correct=b", "--grade", "false=correct"]
+
+
+def test_far_fetched_readings_are_not_offered_beside_a_plain_one(table, refusal):
+    truths, noise = [int(p > 0.4) for p in SHARES], [n * 7 % 30 / 30 for n in range(30)]
+    message = refusal(table(y_true=truths, prob=SHARES, cached=GRADES, weight=noise))
+    assert offers_in(message)[0] == ["--field", "label=y_true", "--field", "probabilities=prob"]
+    assert not any(
+        "correct=cached" in offer and "confidence=weight" in offer for offer in offers_in(message)
+    )
+
+
+@pytest.mark.parametrize(
+    ("confidence", "kept"),
+    [
+        (SHARES, {"prediction": [str(p >= 0.5) for p in SHARES], "base_model": ["a", "b"] * 15}),
+        (SHARES, {"puzzle_id": [n % 10 for n in range(30)]}),
+        (None, {"sureness": SHARES}),
+        (None, {"x_conf": SHARES, "x_correct": GRADES, "y_conf": SHARES, "y_correct": GRADES}),
+    ],
+)
+def test_what_convert_kept_raises_no_doubt(confidence, kept, table, read):
+    native = {"model": "m", "benchmark": "b", "id": range(30), "correct": GRADES}
+    (run,) = read(table("m.jsonl", **native, confidence=confidence, **kept)).runs
+    assert len(set(run.question)) == 30
+    assert (run.confidence > 0).sum() == (30 if confidence else 0)

@@ -150,6 +150,10 @@ OFFERED = {
         A,
     ),
     "a forecast": ({"happened": YES, "forecast": [round(100 * p) for p in P_YES]}, A),
+    "an outcome for each side": (
+        {"prob1": P_YES, "prob2": [1 - p for p in P_YES], "prob1_outcome": YES},
+        A,
+    ),
     "a classifier": ({"y_test": YES, "y_pred": SAID_YES, "y_prob": P_YES}, A),
     "a judge": ({"human": spelt(YES, "fail", "pass"), "judge": inside(p_pass=P_YES)}, A),
     "the other class": ({"label": YES, "p_benign": [round(1 - p, 2) for p in P_YES]}, A),

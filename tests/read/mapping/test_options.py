@@ -99,3 +99,9 @@ def test_encoding_names_a_code_page(write, runs, refusal):
 def test_each_option_is_the_same_on_the_command_line(labelled, tmp_path, cli):
     options = "--join", tmp_path / "labels.csv", "--match", "guess", "truth", "--where", "id!=4"
     assert "m / results: 2 rows" in cli("check", labelled, *options, "--rename", "x=b").stdout
+
+
+def test_a_name_or_a_grade_may_hold_an_equals_sign(table, runs):
+    path = table(variant="temperature=0", correct=["a=b", "a<b"], conf=80)
+    found = runs(path, rename="temperature=0=cold", grade=["a=b=correct", "a<b=incorrect"])
+    assert found == {"m/results/cold": [(1, 0.8), (0, 0.8)]}

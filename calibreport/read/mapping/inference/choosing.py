@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from calibreport.read.formats.json import jsonl
 from calibreport.read.mapping.file_mapping import Spellings
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.mapping.patterns import NO_FIELD, fields_for, fields_named
@@ -11,6 +12,8 @@ from calibreport.read.runs.privacy import public_field
 from calibreport.read.survey.survey import KINDS, Survey
 from calibreport.read.values.columns import filled
 from calibreport.text import listed
+
+_NATIVE = ["model", "benchmark", "id", "correct", "confidence"]
 
 
 class Chooser:
@@ -28,6 +31,13 @@ class Chooser:
         """Whether an option says which of this file's fields serves a role, or that none does."""
         names = self.options.field.get(role, ())
         return NO_FIELD in names or bool(fields_named(names, self.survey.fields))
+
+    @property
+    def is_native(self) -> bool:
+        """Whether the rows start as `convert` writes them. Their other fields are only kept."""
+        core = [name for name in self.survey.fields if name not in ("variant", "attempt")]
+        is_as_written = self.survey.format == jsonl.NAME and core[: len(_NATIVE)] == _NATIVE
+        return is_as_written and not (self.options.match or self.options.field)
 
     def is_free(self, role: str) -> bool:
         return not self.is_named(role) and role not in self.survey.hints.roles

@@ -32,6 +32,8 @@ def choose_confidences(chooser: Chooser, grade: str) -> list[Spellings]:
     survey, found = chooser.survey, chooser.with_values("confidence")
     if not chooser.is_free("confidence"):
         return _unless_about_the_verdict(chooser, found)
+    if chooser.is_native and not chooser.with_values("response"):
+        return [("confidence",)]
     # A confidence whose twin is another grade belongs to that one.
     taken = {role_of(name).tag for name in candidates(survey.fields)["correct"] if name != grade}
     own = [

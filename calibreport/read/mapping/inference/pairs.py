@@ -21,7 +21,11 @@ Tag = tuple[str, ...]
 
 def paired_columns(chooser: Chooser, spare_role: str) -> list[Signal]:
     """A signal for each model or method that has columns of its own, if several do."""
-    if len(chooser.candidates("correct")) < 2 or not chooser.is_free("confidence"):
+    if (
+        chooser.is_native
+        or len(chooser.candidates("correct")) < 2
+        or not chooser.is_free("confidence")
+    ):
         return []
     flags = _flags_by_tag(chooser)
     twins = _confidences_by_tag(chooser.candidates("confidence"), list(flags))

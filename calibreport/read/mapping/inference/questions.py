@@ -44,7 +44,7 @@ def input_keys(survey: Survey, text: str, *others: str) -> Array:
 
 def identify_questions(chooser: Chooser, names: Mapping[str, Spellings]) -> Identity:
     survey, known = chooser.survey, chooser.with_values("id")
-    if not chooser.is_free("id"):
+    if not chooser.is_free("id") or chooser.is_native:
         return Identity(chooser.best("id", known))
     others = [name for name in id_like(survey.fields) if survey.has("id", name)]
     count = partial(_count, survey, names)

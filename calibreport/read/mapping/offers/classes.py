@@ -29,9 +29,15 @@ def class_guesses(profiles: Sequence[Profile], vectors: Sequence[Vector]) -> Ite
     labels = sorted(filter(_may_be_the_label, own), key=lambda each: not _is_named(each))
     if any(each.says(words.TRUTH) for each in labels):
         labels = [each for each in labels if each.says(words.EXPECTED)]
-    shares = [each for each in own if each.name not in parts and may_be_a_probability(each)]
+    probabilities = list(filter(may_be_a_probability, own))
+    shares = [each for each in probabilities if each.name not in parts]
     groups = _alike([each for each in shares if not is_altered(each.name)])
     for label in labels[:_MOST_LABEL_FIELDS]:
+        # A label that is named after one probability, as p_win_outcome is, goes with no other.
+        if twins := [each for each in probabilities if label.name.startswith(f"{each.name}_")]:
+            for guess in _with_shares(label, [max(twins, key=lambda each: len(each.name))]):
+                yield guess._replace(odds=guess.odds + Odds.PLAIN)
+            continue
         for vector in vectors:
             yield from _with_vector(label, vector)
         for share in shares:
@@ -58,9 +64,11 @@ def _is_named(label: Profile) -> bool:
 
 
 def _may_be_the_label(field: Profile) -> bool:
-    is_other = field.says(words.PREDICTED | words.BELIEF | words.GRADE - {"correct"})
-    is_grade = role_of(field.name).role and field.name.lower() not in words.EXPECTED - {"correct"}
-    return bool(field.words) and not (is_other or is_grade)
+    if not field.words or field.says(words.PREDICTED | words.GRADE - {"correct"}):
+        return False
+    role = role_of(field.name).role
+    is_an_outcome = field.is_flag and _is_named(field) and role != "correct"  # As in p_win_outcome.
+    return is_an_outcome or not (role or field.says(words.BELIEF))
 
 
 def may_be_a_probability(field: Profile) -> bool:

@@ -56,13 +56,20 @@ def _guesses(field: Profile) -> Iterator[Guess]:
         for inner in _first_items(field):
             if inner.says(words.BELIEF) and inner.is_numeric:
                 yield from (each._replace(odds=Odds.POSSIBLE) for each in _guesses(inner))
-    elif is_belief and 1 < len(field.words) <= MOST_SURENESS_WORDS and not field.is_flag:
+    elif is_belief and _holds_sureness(field):
         options = {**named, "rename": numbers_for(field.words)}
         yield Guess(odds - 1, name, f"{meaning}, in words that mean these numbers", options)
     elif field.states_confidence:
         is_reply = role_of(name).role == "response" or field.says(words.ANSWERING | {"reply"})
         odds = Odds.POSSIBLE if is_reply or not field.says(words.PROSE) else Odds.FAINT
         yield Guess(odds, name, f"{name} is the model's reply", {"field": {"response": name}})
+
+
+def _holds_sureness(field: Profile) -> bool:
+    is_named = words.words_of(field.name)[-1] in words.CONFIDENCE or bool(
+        _SURENESS.keys() & field.words
+    )
+    return is_named and 1 < len(field.words) <= MOST_SURENESS_WORDS and not field.is_flag
 
 
 def _first_items(field: Profile) -> Iterator[Profile]:

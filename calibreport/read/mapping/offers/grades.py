@@ -150,7 +150,7 @@ def _match_odds(guess: Profile, key: Profile) -> float:
     is_named = is_answer or _is_key(key)
     if (
         len(shared) < 2
-        or kappa > _A_COPY
+        or (kappa > _A_COPY and not _is_key(key))
         or (not is_named and (guess.is_flag or guess.name > key.name))
     ):
         return 0

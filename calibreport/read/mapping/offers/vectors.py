@@ -53,7 +53,7 @@ def _scales(vector: Vector, profiles: Sequence[Profile]) -> Iterator[dict[str, s
     """Logarithms need not add up, and so columns of them must be named after some labels."""
     has_no_positive = not (vector.rows > 0).any()
     if adds_up(vector.rows):
-        if (np.nan_to_num(vector.rows) % 1 != 0).any() or words.says(vector.name, words.BELIEF):
+        if not np.isin(np.nan_to_num(vector.rows), (0, 1)).all():
             yield {}
     elif has_no_positive and adds_up(np.exp(vector.rows)):
         yield {"scale": "log"}
