@@ -79,7 +79,7 @@ def apply_mapping(file: Input, survey: Survey, mapping: FileMapping, wants: Want
     shared.update(plain_columns(survey, mapping))
     if names := mapping.fields.get("recorded_confidence"):
         recorded = scaled_field(survey, options, names[0], survey.column("confidence", *names))
-        shared["recorded"] = recorded.shares
+        shared["recorded"] = recorded.shares()
         applied.faults += recorded.faults
     runs = list(rows_by_run(survey, mapping))
     for signal, own in zip(mapping.signals, values, strict=True):
@@ -87,6 +87,7 @@ def apply_mapping(file: Input, survey: Survey, mapping: FileMapping, wants: Want
         applied.faults += _scale_faults(own, [rows for _, rows, _ in usable])
         for name, rows, skipped in usable:
             columns = {key: array[rows] for key, array in shared.items()}
+            columns["row"] = survey.numbers_of(rows)
             columns |= _answers(own, rows, options.scale) | _attempts(columns, mapping, signal)
             applied.parts.append(part := Part(name, columns, survey.broken + skipped))
             if own.replies is not None:
@@ -133,7 +134,7 @@ def _answers(values: SignalValues, rows: Rows, scale: Scale) -> dict[str, Array]
     grades, stated = {"grade": values.grades[rows]}, values.stated[rows]
     if values.scaled is None:
         return grades | {"confidence": shares_in_run(stated, scale).round(9)}
-    shares = values.scaled.shares[rows]
+    shares = values.scaled.shares(rows)
     if values.replies is None:
         return grades | {"confidence": shares}
     checked = checked_against_replies(shares, stated, values.replies[rows])

@@ -35,8 +35,6 @@ def question_keys(
 
 
 def plain_columns(survey: Survey, mapping: FileMapping) -> Iterator[tuple[str, Array]]:
-    rows = np.arange(survey.size, dtype=np.uint32) if survey.rows is None else survey.rows
-    yield "row", rows.astype(np.uint32, copy=False)
     if "attempt" in mapping.fields:
         yield "attempt", survey.column("attempt", *mapping.fields["attempt"])
     elif "attempt" in mapping.fixed:

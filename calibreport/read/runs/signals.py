@@ -19,11 +19,19 @@ class Scaled(NamedTuple):
     """A field of confidences."""
 
     field: str
-    shares: Array
+    stated: Array
+    scale: float | str
     invalid: Array
     """The rows that hold no confidence on any scale."""
     is_guessed_percent: bool
     faults: list[RowFault]
+    is_of_one_class: bool = False
+    """Then the confidence is the larger of p and 1 − p."""
+
+    def shares(self, rows: slice | Array = slice(None)) -> Array:
+        """They are worked out a run at a time, which spares a copy of a large file's."""
+        shares = to_shares(self.stated[rows], self.scale)
+        return np.maximum(shares, 1 - shares).round(9) if self.is_of_one_class else shares
 
 
 class SignalValues(NamedTuple):
@@ -48,7 +56,7 @@ def scaled_field(survey: Survey, options: ReadOptions, field: str, stated: Array
     if isinstance(scale, RowFault):
         faults, scale = [*faults, scale], "mixed"
     is_guessed = scale == 100 and not options.scale
-    return Scaled(field, to_shares(stated, scale), invalid, is_guessed, faults)
+    return Scaled(field, stated, scale, invalid, is_guessed, faults)
 
 
 def signal_values(survey: Survey, options: ReadOptions, signal: Signal) -> SignalValues:
@@ -61,12 +69,12 @@ def signal_values(survey: Survey, options: ReadOptions, signal: Signal) -> Signa
     if signal.match:
         grades = match_grades(*(survey.column("label", name) for name in signal.match))
     elif signal.label and scaled:
-        grades = _class_grades(survey, signal, scaled.shares)
+        grades = _class_grades(survey, signal, scaled.shares())
     else:
         grades = without_letters(survey.column("grade", *signal.correct))
         faults[:0] = grade_faults(survey, options, grades, signal.correct[0])
     if scaled and signal.probabilities and not survey.has("class", scaled.field):
-        scaled = scaled._replace(shares=np.maximum(scaled.shares, 1 - scaled.shares).round(9))
+        scaled = scaled._replace(is_of_one_class=True)
     return SignalValues(grades, scaled, replies, stated, faults)
 
 

@@ -97,6 +97,14 @@ class Survey:
             borrowed={name: (file, rows[keep]) for name, (file, rows) in self.borrowed.items()},
         )
 
+    def numbers_of(self, rows: slice | Array) -> Array:
+        """Some rows' numbers in the file."""
+        if self.rows is not None:
+            return self.rows[rows].astype(np.uint32)
+        if isinstance(rows, slice):
+            return np.arange(*rows.indices(self.size), dtype=np.uint32)
+        return rows.astype(np.uint32, copy=False)
+
     def place_of(self, file: Input, name: str, rows: Array) -> tuple[Input, Array]:
         """The file in which some rows have a field, and their numbers in it."""
         file, numbers = self.borrowed.get(name, (file, self.rows))
