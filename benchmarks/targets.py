@@ -1,18 +1,20 @@
 """Check the speed targets: `python -m benchmarks.targets --baseline SCRIPT --paper SCRIPT`."""
 
+import compileall
 import os
 import shutil
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 import pandas as pd
 
+import calibreport
 from benchmarks.inputs import Shape, write
 from benchmarks.processes import CALIBREPORT, median_seconds, peak_megabytes, seconds
+from benchmarks.reading import Row, at_most, reading_targets
 
 SMALL, WIDE = Shape(4, 3, 2500), Shape(40, 5, 10_000, continuous_every=4)
 BUILDS = {
@@ -25,15 +27,9 @@ MANY_BENCHMARKS = Shape(5, 150, 300)
 SCALES = {
     "in 100 runs": lambda rows: Shape(20, 5, rows // 100, continuous_every=4),
     "in one run": lambda rows: Shape(1, 1, rows),
+    "in one run, continuous": lambda rows: Shape(1, 1, rows, continuous_every=1),
 }
 SCRIPT = click.Path(exists=True, dir_okay=False)
-
-
-class Result(NamedTuple):
-    what: str
-    measured: str
-    target: str
-    met: bool
 
 
 @click.command()
@@ -42,6 +38,8 @@ class Result(NamedTuple):
 @click.option("--repeats", default=5, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 def main(baseline: str | None, paper: str | None, repeats: int, seed: int) -> None:
+    # As pip does on installing. A checkout under PYTHONDONTWRITEBYTECODE would never have bytecode.
+    compileall.compile_dir(Path(calibreport.__file__).parent, quiet=1)
     with tempfile.TemporaryDirectory() as scratch:
         work, missed = Path(scratch), 0
         os.environ["XDG_CACHE_HOME"] = str(work / "cache")
@@ -51,7 +49,8 @@ def main(baseline: str | None, paper: str | None, repeats: int, seed: int) -> No
             builds(work, baseline, repeats, seed) if baseline else [],
             papers_table(work, paper, repeats, seed) if paper else [],
             against_itself(work, repeats, seed),
-            scale(work, seed),
+            scale(work, min(repeats, 3), seed),
+            reading_targets(work / "data", repeats, seed),
         ]
         click.echo("| Input | Measured | Target | Met |\n|---|---|---|---|")
         for part in parts:
@@ -62,7 +61,7 @@ def main(baseline: str | None, paper: str | None, repeats: int, seed: int) -> No
     sys.exit(bool(missed))
 
 
-def builds(work: Path, baseline: str, repeats: int, seed: int) -> Iterator[Result]:
+def builds(work: Path, baseline: str, repeats: int, seed: int) -> Iterator[Row]:
     for name, (shape, least) in BUILDS.items():
         data = write(work / "data", shape, seed)
         ours = [CALIBREPORT, "build", data, "-o", work / "site"]
@@ -74,22 +73,22 @@ def builds(work: Path, baseline: str, repeats: int, seed: int) -> Iterator[Resul
             yield faster("Small, a machine's first build", *first, 1)
         elif name == "Wide":
             size = (work / "site/index.html").stat().st_size / 1e6
-            yield Result("Wide, the page", f"{size:.1f} MB", "under 5 MB", size < 5)
+            yield "Wide, the page", f"{size:.1f} MB", "under 5 MB", size < 5
         else:
             mine, other = peak_megabytes(ours), peak_megabytes(theirs)
             measured = f"{mine:.0f} MB against {other:.0f} MB: {mine / other:.2f}"
-            yield Result("Transcripts, memory", measured, "at most 0.45", mine <= 0.45 * other)
+            yield "Transcripts, memory", measured, "at most 0.45", mine <= 0.45 * other
         clear(data)
 
 
-def papers_table(work: Path, script: str, repeats: int, seed: int) -> Iterator[Result]:
+def papers_table(work: Path, script: str, repeats: int, seed: int) -> Iterator[Row]:
     data = write(work / "data", PAPER, seed)
     ours = [CALIBREPORT, "metrics", data, "--all"]
     theirs = [sys.executable, script, data, work / "paper.csv"]
     yield faster("A paper's table", *median_seconds([ours, theirs], repeats), 25)
 
 
-def against_itself(work: Path, repeats: int, seed: int) -> Iterator[Result]:
+def against_itself(work: Path, repeats: int, seed: int) -> Iterator[Row]:
     def command(name: str, data: Path) -> list[str | Path]:
         return [CALIBREPORT, name, data, *(["-o", work / name] if name != "metrics" else [])]
 
@@ -107,25 +106,23 @@ def against_itself(work: Path, repeats: int, seed: int) -> Iterator[Result]:
     for what, (one, other, most) in pairs.items():
         commands = command(*one), command(*other)
         slow, quick = median_seconds(commands, repeats, lambda: clear(work / "convert"))
-        measured = f"{slow:.2f} s against {quick:.2f} s: {slow / quick:.1f}×"
-        yield Result(what, measured, f"at most {most}×", slow <= most * quick)
+        yield at_most(what, slow, quick, most)
 
 
-def scale(work: Path, seed: int) -> Iterator[Result]:
+def scale(work: Path, repeats: int, seed: int) -> Iterator[Row]:
     for name, shape in SCALES.items():
         folders = [write(work / "data" / str(rows), shape(rows), seed) for rows in (10**6, 10**7)]
         commands = [[CALIBREPORT, "metrics", folder] for folder in folders]
-        small, large = median_seconds(commands, 3)
-        what, measured = f"10 million rows {name}", f"{large:.1f} s, {large / small:.1f}× 1 million"
-        yield Result(f"{what}, time", measured, "at most 11×", large <= 11 * small)
-        memory = peak_megabytes(commands[1])
-        yield Result(f"{what}, memory", f"{memory:.0f} MB", "under 600 MB", memory < 600)
+        small, large = median_seconds(commands, repeats)
+        what, memory = f"10 million rows {name}", peak_megabytes(commands[1])
+        yield at_most(f"{what}, against 1 million", large, small, 11)
+        yield f"{what}, memory", f"{memory:.0f} MB", "under 600 MB", memory < 600
         clear(work / "data")
 
 
-def faster(what: str, ours: float, theirs: float, least: float) -> Result:
+def faster(what: str, ours: float, theirs: float, least: float) -> Row:
     measured = f"{ours:.2f} s against {theirs:.2f} s: {theirs / ours:.1f}×"
-    return Result(what, measured, f"at least {least}×", theirs >= least * ours)
+    return what, measured, f"at least {least}×", theirs >= least * ours
 
 
 def clear(folder: Path) -> None:
