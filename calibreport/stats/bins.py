@@ -47,9 +47,9 @@ class Bins:
     @classmethod
     def of(cls, count: Integers, edges: Integers) -> Self:
         bounds = np.zeros(len(count) + 1, dtype=edges.dtype)
-        np.cumsum(count, out=bounds[1:])
-        below = np.searchsorted(bounds, edges, side="right") - 1
-        above = np.searchsorted(bounds, edges, side="left")
+        count.cumsum(out=bounds[1:])
+        below = bounds.searchsorted(edges, side="right") - 1
+        above = bounds.searchsorted(edges, side="left")
         cuts = distinct(np.concatenate([below, above]))
         # Neighbouring bins within one level have the same gap, so one bin can stand for them.
         needed = np.ones(len(edges), dtype=bool)
@@ -66,7 +66,7 @@ class Bins:
     @classmethod
     def of_equal_width(cls, sample: Sample, bins: int) -> Self:
         """Closed on the left, with 1.0 in the last. Empty ones are left out."""
-        starts = distinct(np.searchsorted(sample.levels, lower_edges(bins)))
+        starts = distinct(sample.levels.searchsorted(lower_edges(bins)))
         starts = starts[starts < len(sample.levels)]
         return cls(starts, np.eye(len(starts)))
 

@@ -35,11 +35,11 @@ def calibration_error(sample: Sample, bins: Bins) -> float:
 def squared_error_by_bins(sample: Sample) -> Floats:
     """Over one bin of equal count, then two, up to as many as the headline has."""
     bins = np.arange(1, len(equal_count_edges(sample.rows, sample.questions)))
-    firsts, of = np.cumsum(bins) - bins, np.repeat(bins, bins)
+    firsts, of = bins.cumsum() - bins, np.repeat(bins, bins)
     ends = (np.arange(len(of)) - np.repeat(firsts, bins) + 1) * (sample.rows / of)
     # Within a tie the excess grows evenly, which shares the tie between bins.
     rows, total = np.zeros((2, len(sample.levels) + 1))
-    np.cumsum(sample.count, out=rows[1:])
+    sample.count.cumsum(out=rows[1:])
     np.cumsum(sample.levels * sample.count - sample.right, out=total[1:])
     within = np.interp(ends, rows, total) - np.interp(ends - sample.rows / of, rows, total)
     squared: Floats = np.add.reduceat(within**2, firsts) * bins / sample.rows**2

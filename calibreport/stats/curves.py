@@ -17,8 +17,8 @@ def totals(sample: Sample, starts: Integers) -> tuple[list[int], list[int], list
 
 def equal_count_starts(sample: Sample, bins: int) -> Integers:
     """The first level of each of up to `bins` bins, as equal as they can be with no tie split."""
-    middles = np.cumsum(sample.count) - sample.count / 2
-    starts = distinct(np.searchsorted(middles, np.arange(bins) * sample.rows / bins))
+    middles = sample.count.cumsum() - sample.count / 2
+    starts = distinct(middles.searchsorted(np.arange(bins) * sample.rows / bins))
     before_the_end: Integers = starts[starts < len(middles)]
     return before_the_end
 
@@ -27,14 +27,14 @@ def effective_rows(sample: Sample, rows: int, low: float, high: float = np.inf) 
     """What the `rows` answers with low ≤ confidence < high are worth, given repeated attempts."""
     if sample.question is None:
         return rows
-    first, last = np.searchsorted(sample.levels, [low, high])
+    first, last = sample.levels.searchsorted([low, high])
     inside = (sample.level >= first) & (sample.level < last)
     return effective_size(sample.correct[inside], sample.question[inside])
 
 
 def at_or_above(sample: Sample, thresholds: Sequence[float] | Floats) -> tuple[Integers, Integers]:
     """The answers, and the right answers, whose confidence reaches each threshold."""
-    reaching = len(sample.levels) - np.searchsorted(sample.levels, thresholds)
+    reaching = len(sample.levels) - sample.levels.searchsorted(thresholds)
 
     def from_the_top(per_level: Integers) -> Integers:
         return np.where(reaching > 0, np.cumsum(per_level[::-1])[reaching - 1], 0)
@@ -47,6 +47,6 @@ def spaced_thresholds(sample: Sample, most: int) -> Floats:
     if len(sample.levels) <= most:
         return sample.levels
     marks = np.arange(most) * sample.rows / most
-    reached = np.searchsorted(np.cumsum(sample.count), marks, side="right")
+    reached = np.searchsorted(sample.count.cumsum(), marks, side="right")
     thresholds: Floats = sample.levels[distinct(reached)]
     return thresholds

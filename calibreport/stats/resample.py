@@ -13,16 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibreport.stats.bins import Bins
-from calibreport.stats.sample import Floats, Integers, Sample, Score, distinct
+from calibreport.stats.sample import Floats, Integers, Sample, Score, chunks, distinct
 
 DRAWS = 600
 GROUPS = 256
 SEED = 20250416
 TINY = 1e-9
 """Keeps a division safe in a draw that has no rows of some kind."""
-_CHUNK_ROWS = 2**18
 _FEW_LEVELS = 32
-_WHOLE = Bins(starts=np.zeros(1, dtype=int), share=np.ones((1, 1)))
 
 
 class Resampled:
@@ -41,50 +39,60 @@ class Resampled:
 
     def mean(self, score: Score) -> Floats:
         """Each draw's mean of a score for each answer."""
-        means: Floats = self._totals(score, _WHOLE)[0] / self._rows
+        scores = self.sample.by_cell(score)
+        if self._has_few_levels:
+            return scores.ravel() @ self._cell_shares
+        means: Floats = self._by_group(scores)[0] @ self._weights / self._rows
         return means
 
     def by_bin(self, score: Score, bins: Bins) -> Floats:
         """[bin, draw]: each bin's part of the mean."""
-        parts = self._totals(score, bins)
+        scores = self.sample.by_cell(score)
+        segment = _segments(len(self.sample.levels), bins.starts)
+        if self._has_few_levels:
+            by_cell: Floats = bins.share[segment].T[:, None] * scores
+            return by_cell.reshape(-1, scores.size) @ self._cell_shares
+        parts: Floats = bins.share.T @ self._by_group(scores, segment) @ self._weights
         parts /= self._rows
         return parts
 
     @cached_property
+    def _has_few_levels(self) -> bool:
+        """If so, one pass over the rows, and one product with the weights, serve every score."""
+        return len(self.sample.levels) <= min(_FEW_LEVELS + self.sample.rows // 100, GROUPS)
+
+    @cached_property
+    def _cell_shares(self) -> Floats:
+        """[cell, draw]: its part of the weight of all rows."""
+        size = 2 * len(self.sample.levels) * len(self._weights)
+        counts = np.zeros(size)
+        for part in chunks(self.sample.rows):
+            place = self._cell(part) * len(self._weights) + self._group[part]
+            counts += np.bincount(place, minlength=size)
+        shares: Floats = counts.reshape(-1, len(self._weights)) @ self._weights
+        shares /= shares.sum(axis=0)
+        return shares
+
+    @cached_property
     def _rows(self) -> Floats:
-        rows: Floats = self._totals(lambda *_: 1, _WHOLE)[0]
+        """Each draw's weight of all rows."""
+        rows: Floats = np.bincount(self._group, minlength=len(self._weights)) @ self._weights
         return rows
 
-    def _totals(self, score: Score, bins: Bins) -> Floats:
-        """[bin, draw]"""
-        scores, levels = self.sample.by_cell(score), len(self.sample.levels)
-        segment, groups = _segments(levels, bins.starts), len(self._weights)
-        if levels <= min(_FEW_LEVELS + self.sample.rows // 100, GROUPS):
-            # One pass over the rows, and one product with the weights, then serve every score.
-            by_cell: Floats = (bins.share[segment].T[:, None] * scores).reshape(-1, 2 * levels)
-            return by_cell @ self._drawn_cells
-        totals = np.zeros(len(bins.starts) * groups)
-        for part in _chunks(self.sample.rows):
-            place = self._group[part].astype(np.intp)
-            if len(bins.starts) > 1:
-                place += groups * segment.take(self.sample.level[part]).astype(np.intp)
-            totals += np.bincount(place, scores.take(self._cell[part]), len(totals))
-        return bins.share.T @ totals.reshape(-1, groups) @ self._weights
-
-    @cached_property
-    def _cell(self) -> Integers:
-        """Each row's place among the scores by outcome and level."""
-        return self.sample.correct * np.int32(len(self.sample.levels)) + self.sample.level
-
-    @cached_property
-    def _drawn_cells(self) -> Floats:
-        """[cell, draw]: the weight of its rows."""
+    def _by_group(self, scores: Floats, segment: Integers | None = None) -> Floats:
+        """[segment, group]: the total of the rows' scores, given the segment of each level."""
         groups = len(self._weights)
-        counts = np.zeros(2 * len(self.sample.levels) * groups)
-        for part in _chunks(self.sample.rows):
-            place = self._cell[part].astype(np.intp) * groups + self._group[part]
-            counts += np.bincount(place, minlength=len(counts))
-        return counts.reshape(-1, groups) @ self._weights
+        totals = np.zeros(groups * (1 if segment is None else int(segment[-1]) + 1))
+        for part in chunks(self.sample.rows):
+            place = self._group[part]
+            if segment is not None:
+                place = groups * segment.take(self.sample.level[part]).astype(np.intp) + place
+            totals += np.bincount(place, scores.take(self._cell(part)), len(totals))
+        return totals.reshape(-1, groups)
+
+    def _cell(self, part: slice) -> Integers:
+        """These rows' places among the scores by outcome and level."""
+        return self.sample.correct[part] * len(self.sample.levels) + self.sample.level[part]
 
 
 def deal(samples: Sequence[Sample], questions: Sequence[Integers | None]) -> list[Integers]:
@@ -109,7 +117,7 @@ def deal(samples: Sequence[Sample], questions: Sequence[Integers | None]) -> lis
 
 def deal_by_id(keys: NDArray[np.uint64]) -> Integers:
     """The group of each row. A question has the same one in every run, which pairs them all."""
-    tops = (_scramble(keys[part]) >> np.uint64(56) for part in _chunks(len(keys)))
+    tops = (_scramble(keys[part]) >> np.uint64(56) for part in chunks(len(keys)))
     return np.concatenate([top.astype(np.uint8) for top in tops])
 
 
@@ -161,10 +169,5 @@ def _signatures(sample: Sample, question: Integers | None, size: int) -> NDArray
 
 def _segments(levels: int, starts: Integers) -> Integers:
     """The segment of each level."""
-    is_start = np.zeros(levels, dtype=np.int16)
-    is_start[starts[1:]] = 1
-    return np.cumsum(is_start, out=is_start) if len(starts) > 1 else is_start
-
-
-def _chunks(rows: int) -> list[slice]:
-    return [slice(start, start + _CHUNK_ROWS) for start in range(0, rows, _CHUNK_ROWS)]
+    sizes = np.concatenate([starts[1:], [levels]]) - starts
+    return np.arange(len(starts), dtype=np.int16).repeat(sizes)

@@ -17,8 +17,9 @@ Score = Callable[[Floats, Floats], Floats | float]
 """An answer's score from its confidence and its outcome, 0 or 1. It is given every level as a
 row and both outcomes as a column, and broadcasts."""
 
-_OUTCOMES = np.array([[0.0], [1.0]])
+OUTCOMES = np.array([[0.0], [1.0]])
 _FEW_VALUES = 1024
+_CHUNK = 2**18
 
 
 def distinct(values: NDArray[Any]) -> NDArray[Any]:
@@ -29,6 +30,11 @@ def distinct(values: NDArray[Any]) -> NDArray[Any]:
     return ordered if is_first.all() else ordered[is_first]
 
 
+def chunks(size: int) -> list[slice]:
+    """Parts of a long array, so that the work on it needs little memory of its own."""
+    return [slice(start, start + _CHUNK) for start in range(0, size, _CHUNK)]
+
+
 def take(column: NDArray[Item], rows: Flags) -> NDArray[Item]:
     """The chosen rows, with no copy in the usual case that they all are."""
     return column if rows.all() else column[rows]
@@ -37,12 +43,12 @@ def take(column: NDArray[Item], rows: Flags) -> NDArray[Item]:
 def positions(values: NDArray[Any], among: NDArray[Any]) -> Integers:
     """Where each value stands in the ascending array `among`, which holds them all."""
     if len(among) <= _FEW_VALUES:
-        return np.searchsorted(among, values).astype(np.int32)
+        return among.searchsorted(values).astype(np.int32)
     # Searching in ascending order keeps a large search within the processor's cache.
     order = np.argsort(values).astype(np.int32)
     found = np.empty(len(values), dtype=np.int32)
-    for part in np.array_split(order, len(order) // 2**18 + 1):
-        found[part] = np.searchsorted(among, values[part])
+    for part in chunks(len(order)):
+        found[order[part]] = among.searchsorted(values[order[part]])
     return found
 
 
@@ -109,9 +115,9 @@ class Sample:
 
     def by_cell(self, score: Score) -> Floats:
         """[wrong or right, level]"""
-        scores = np.empty((2, len(self.levels)))
-        scores[:] = score(self.levels, _OUTCOMES)
-        return scores
+        scores, shape = score(self.levels, OUTCOMES), (2, len(self.levels))
+        is_whole = isinstance(scores, np.ndarray) and scores.shape == shape
+        return np.asarray(scores, float) if is_whole else np.full(shape, scores, float)
 
     def mean(self, score: Score) -> float:
         """

@@ -5,7 +5,7 @@ import numpy as np
 from calibreport.stats.intervals import FEW_ANSWERS
 from calibreport.stats.proportions import wilson
 from calibreport.stats.resample import TINY, Resampled
-from calibreport.stats.sample import Floats, Integers, Interval, Sample
+from calibreport.stats.sample import OUTCOMES, Floats, Integers, Interval, Sample, chunks
 
 
 def auroc(sample: Sample) -> float | None:
@@ -50,8 +50,8 @@ def average_precision(sample: Sample) -> float | None:
     >>> average_precision(Sample.of(np.array([0.2, 0.9, 0.9]), np.array([True, False, True])))
     0.3333333333333333
     """
-    found = np.cumsum(sample.wrong)
-    return float(found / np.cumsum(sample.count) @ sample.wrong / found[-1]) if found[-1] else None
+    found = sample.wrong.cumsum()
+    return float(found / sample.count.cumsum() @ sample.wrong / found[-1]) if found[-1] else None
 
 
 def risk_coverage(sample: Sample) -> tuple[float, Floats]:
@@ -61,34 +61,33 @@ def risk_coverage(sample: Sample) -> tuple[float, Floats]:
     >>> risk_coverage(Sample.of(np.array([0.9, 0.5]), np.array([True, False])))[0]
     0.25
     """
-    whole, passed = _reciprocal_places(sample)
-
-    def from_here_down(weight: Floats | float) -> Floats:
-        """For an answer at each level, Σ weight / k over its own place k and every later one."""
-        total = np.cumsum(weight * whole)
-        total -= weight * passed
-        return total
-
-    area = float(from_here_down(1) @ sample.wrong) / sample.rows
-    # One more answer also pushes each less confident one down, so only its surprise counts.
-    score = np.empty((2, len(whole)))
-    score[0] = from_here_down(sample.right / sample.count)
-    score[1] = from_here_down(-sample.wrong / sample.count)
-    score += area - (score[0] @ sample.wrong + score[1] @ sample.right) / sample.rows
+    score, total = np.empty((2, len(sample.levels))), np.zeros((2, 1))
+    area, places = 0.0, sample.rows
+    for part in chunks(len(sample.levels)):
+        count, right = sample.count[part], sample.right[part]
+        whole, passed = _reciprocal_places(count, places)
+        places -= int(count.sum())
+        # One more answer also pushes each less confident one down, so only its surprise counts.
+        surprise = right / count - OUTCOMES
+        # For an answer at each level, Σ surprise / k over its own place k and every later one.
+        total = total[:, -1:] + (surprise * whole).cumsum(axis=1)
+        if_wrong, if_right = score[:, part] = total - surprise * passed
+        area += float((if_wrong - if_right) @ (count - right)) / sample.rows
+    score += area - sample.mean(lambda *_: score)
     return area, score
 
 
-def _reciprocal_places(sample: Sample) -> tuple[Floats, Floats]:
+def _reciprocal_places(count: Integers, last: int) -> tuple[Floats, Floats]:
     """Σ 1/k over each level's places k from the top, and the mean of that sum over the places
-    that lie above one of its answers."""
-    above = sample.rows - np.cumsum(sample.count)
-    whole = np.add.reduceat(1 / np.arange(1, sample.rows + 1), above[::-1])[::-1]
-    return whole, whole * (1 + above / sample.count) - 1
+    that lie above one of its answers. The first level's places end at `last`."""
+    above = last - count.cumsum()
+    whole = np.add.reduceat(1 / np.arange(above[-1] + 1, last + 1), above[::-1] - above[-1])[::-1]
+    return whole, whole * (1 + above / count) - 1
 
 
 def _share_below(per_level: Integers) -> Floats:
     """The share of these answers that lie below each level, with ties counting half."""
-    below = np.cumsum(per_level, dtype=float)
+    below = per_level.cumsum(dtype=float)
     below -= per_level / 2
     below /= max(int(per_level.sum()), 1)
     return below

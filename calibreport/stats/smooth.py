@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from calibreport.stats.sample import Floats, Sample
+from calibreport.stats.sample import Floats, Sample, chunks
 
 _STEPS = 200
 _DISTANCES = np.linspace(-0.5, 0.5, _STEPS + 1)
@@ -33,9 +33,11 @@ def smooth_ece(sample: Sample) -> float:
 
 def _reflected_grid(levels: Floats, values: Floats) -> Floats:
     """Share each value between its two nearest points, and mirror half the grid at each end."""
-    below = np.minimum((levels * _STEPS).astype(int), _STEPS - 1)
-    above = values * (levels * _STEPS - below)
-    grid = np.bincount(below, values - above, _STEPS + 1)
-    grid[1:] += np.bincount(below, above, _STEPS)
+    grid = np.zeros(_STEPS + 1)
+    for part in chunks(len(levels)):
+        below = np.minimum((levels[part] * _STEPS).astype(int), _STEPS - 1)
+        above = values[part] * (levels[part] * _STEPS - below)
+        grid[:-1] += np.bincount(below, values[part] - above, _STEPS)
+        grid[1:] += np.bincount(below, above, _STEPS)
     grid[::_STEPS] *= 2  # An end lies on its own mirror image.
     return np.concatenate([grid[_STEPS // 2 : 0 : -1], grid, grid[-2 : _STEPS // 2 - 1 : -1]])

@@ -7,7 +7,9 @@ from calibreport.stats.sample import Floats
 
 
 def _risk_coverage(m: Measurement) -> tuple[float, Floats]:
-    return scores.risk_coverage(m.sample)
+    """The area and its draws. The score behind them is too large to keep."""
+    area, score = scores.risk_coverage(m.sample)
+    return area, m.resampled.mean(lambda *_: score)
 
 
 AUROC = Metric(
@@ -32,7 +34,7 @@ AURC = Metric(
     unit="score",
     direction=-1,
     estimate=lambda m: m.once(_risk_coverage)[0],
-    draws=lambda m: m.resampled.mean(lambda *_: m.once(_risk_coverage)[1]),
+    draws=lambda m: m.once(_risk_coverage)[1],
     interval=lambda m, metric: of_loss(m.known(metric), m.draws(metric), m.sample, 1, most=1),
     leverage=lambda _: 1.5,  # The most confident answers count for more than the rest.
 )

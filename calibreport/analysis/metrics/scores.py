@@ -40,8 +40,10 @@ def _isotonic_brier(m: Measurement) -> float:
 
 
 def _surprise(confidence: Floats, correct: Floats) -> Floats:
-    chance: Floats = np.abs(1 - correct - confidence.clip(_CLIP, 1 - _CLIP))
-    return -np.log(chance, out=chance)
+    score: Floats = 1 - correct - confidence.clip(_CLIP, 1 - _CLIP)
+    np.log(np.abs(score, out=score), out=score)
+    score *= -1
+    return score
 
 
 def _clipped(m: Measurement) -> int:

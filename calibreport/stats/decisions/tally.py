@@ -5,11 +5,10 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from calibreport.stats.sample import Flags, Floats, Integers, Sample, distinct, take
+from calibreport.stats.sample import Flags, Floats, Integers, Sample, chunks, distinct, take
 
 FINE_GROUPS = 125
 
-_CHUNK_ROWS = 2**18
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -86,8 +85,7 @@ def one_attempt_each(
     """
     # One number holds the question, the confidence to nine places and the outcome, to sort once.
     ordered = np.empty(len(question), dtype=np.int64)
-    for start in range(0, len(question), _CHUNK_ROWS):
-        part = slice(start, start + _CHUNK_ROWS)
+    for part in chunks(len(question)):
         steps = np.rint(np.nan_to_num(confidence[part], nan=2) * 1e9).astype(np.int64)
         ordered[part] = (question[part].astype(np.int64) << 32) + 2 * steps + correct[part]
     ordered.sort()

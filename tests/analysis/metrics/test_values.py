@@ -138,3 +138,13 @@ def test_wald_bars_are_drawn_when_asked_for():
     sure = np.ones(50), np.ones(50, dtype=bool)
     assert measured(*sure, error_bars="wald").curve[0].accuracy_interval == (1, 1)
     assert measured(*sure).curve[0].accuracy_interval[0] == pytest.approx(0.9287, abs=1e-4)
+
+
+@pytest.mark.parametrize("model", ["overconfident", "continuous, overconfident"])
+@pytest.mark.parametrize("attempts", [1, 3])
+def test_a_run_that_is_worked_through_in_chunks_has_the_same_figures(model, attempts, monkeypatch):
+    run = MODELS[model].run(np.random.default_rng(0), 3000)
+    run = replace(run, question=run.question[np.arange(3000) // attempts])
+    at_once = measure(run, ReportOptions())
+    monkeypatch.setattr("calibreport.stats.sample._CHUNK", 7)
+    assert measure(run, ReportOptions()) == at_once
