@@ -27,7 +27,7 @@ DEFAULT_FILE = Path("calibration.json")
 )
 @shared.risk_option
 @click.option(
-    "--force", is_flag=True, help="Replace a file that holds more, or that is someone else's."
+    "--force", is_flag=True, help="Replace a file that holds more, or is not calibreport's."
 )
 @click.option(
     "--check",

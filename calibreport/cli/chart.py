@@ -26,9 +26,7 @@ FORMATS = (".svg", ".png", ".pdf")
     help="The file to write, which ends in .svg, .png or .pdf.",
 )
 @click.option("--benchmark", metavar="NAME", help="Needed where there are several.")
-@click.option(
-    "--model", "models", multiple=True, metavar="NAME", help="Draw only this model. Repeatable."
-)
+@click.option("--model", "models", multiple=True, metavar="NAME", help="Draw only this model.")
 @click.option(
     "--width",
     type=click.IntRange(240, 4000),

@@ -23,7 +23,7 @@ _OPTIONS = (
         "--metric",
         multiple=True,
         metavar="KEY",
-        help="What --models tests. Repeatable.  [default: calibration_error, accuracy, auroc]",
+        help="A metric for --models to test.  [default: calibration_error, accuracy, auroc]",
     ),
     click.option(
         "--detect",
@@ -39,7 +39,7 @@ _OPTIONS = (
         "--base-root",
         type=click.Path(path_type=Path),
         metavar="DIR",
-        help="Read BASE with the copies in DIR of the files that options such as --config name.",
+        help="The folder with BASE's own copies of the --config and --join files.",
     ),
 )
 
@@ -59,7 +59,7 @@ def _compare_options(command: Command) -> Command:
     type=click.Choice(["markdown", "json"]),
     default="markdown",
     show_default=True,
-    help="Markdown always fits a pull request comment.",
+    help="How to print it. Markdown always fits a pull request comment.",
 )
 @click.option(
     "-o",
@@ -88,7 +88,10 @@ def compare(
     gates: Gates,
     reading: ReadOptions,
 ) -> None:
-    """Tell what changed from BASE to HEAD, or how two models in DATA differ."""
+    """Tell what changed, or how two models differ.
+
+    BASE holds the earlier results and HEAD the later ones. With --models, DATA holds both models.
+    """
     from calibreport.api.comparing import compare_results
 
     revision = compare_results(paths, reading, options, gates, output=output, force=force)

@@ -24,7 +24,7 @@ paths_argument = click.argument(
     "paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(path_type=Path)
 )
 force_option = click.option(
-    "--force", is_flag=True, help="Overwrite files that calibreport did not write."
+    "--force", is_flag=True, help="Overwrite what would otherwise be refused, such as edited files."
 )
 risk_option = click.option(
     "--risk",
@@ -34,13 +34,13 @@ risk_option = click.option(
 )
 
 _REPORT_OPTIONS = (
-    click.option("--by", multiple=True, metavar="FIELD", help="Also slice the results by a field."),
-    click.option("--common", is_flag=True, help="Keep only the questions that all runs answered."),
+    click.option("--by", multiple=True, metavar="FIELD", help="Also slice each run by a field."),
+    click.option("--common", is_flag=True, help="Keep only the questions that every run scored."),
     click.option(
         "--rank-by",
         metavar="METRIC",
         default=ReportOptions.rank_by,
-        help="Order the leaderboard by this, such as auroc.  [default: calibration_error]",
+        help="The metric to rank by, such as auroc.  [default: calibration_error]",
     ),
     click.option(
         "--baseline-variant", metavar="NAME", help="The variant that the others are compared with."
@@ -71,7 +71,7 @@ _REPORT_OPTIONS = (
         type=click.IntRange(0),
         default=ReportOptions.min_bin,
         metavar="N",
-        help="Draw a curve's bins of fewer answers faint and unjoined.  [default: 30]",
+        help="Draw a curve's bins of fewer answers hollow and unjoined.  [default: 30]",
     ),
     click.option(
         "--error-bars",
