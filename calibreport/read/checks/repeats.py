@@ -85,7 +85,8 @@ def conflict_fault(pairs: Sequence[tuple[Answer, Answer]], count: int) -> Fault:
 def _fields_that_differ(pairs: Sequence[Sequence[Row]], answer: Answer) -> Iterator[Remedy]:
     """Such a field may name another run, or show that the id is not the question's."""
     names = tuple(pairs[0][0])
-    differing = sorted(set.intersection(*(set(telling_apart(*pair)) for pair in pairs)))
+    apart = [set(telling_apart(*pair)) for pair in pairs]
+    differing = sorted(set.intersection(*apart) or set.union(*apart))
     # A setting comes again with other questions, as a text or a request's id does not.
     counts = {name: len({row.get(name) for pair in pairs for row in pair}) for name in names}
     fields = [name for name in differing if counts[name] <= max(len(pairs), 2)]

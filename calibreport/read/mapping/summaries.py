@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from calibreport.read.mapping import words
-from calibreport.read.mapping.offers.profiles import ROWS_TO_TELL, Profile, profiles_of
+from calibreport.read.mapping.offers.profiles import Profile, profiles_of
 from calibreport.read.mapping.roles import (
     OBJECT_KEY,
     id_like,
@@ -21,6 +21,7 @@ _COUNTED = {"samples", "questions", "examples", "items", "total", "correct", "bi
 _AVERAGES = {"mean", "avg", "average", "bin", "bucket"}
 _OUTCOMES = words.EXPECTED | words.OUTCOME | words.RESULT | words.FAILURE
 _MOST_ROWS_WITH_NO_COUNT = 100
+_ROWS_A_LABEL = 5
 
 
 def is_summary(columns: Mapping[str, Sequence[Any]], rows: int) -> bool:
@@ -49,18 +50,16 @@ def is_summary(columns: Mapping[str, Sequence[Any]], rows: int) -> bool:
 
 
 def _has_answers(profiles: Sequence[Profile], rates: Sequence[Profile]) -> bool:
-    """A prediction, or a confidence beside an outcome that has two values."""
-    if any(_is_a_prediction(each) for each in profiles):
+    """A prediction, a key, or a confidence beside an outcome that has two values."""
+    if any(map(_is_a_prediction, profiles)):
         return True
-    plain = [each for each in profiles if not is_altered(each.name)]
-    outcomes = [
-        each for each in profiles if each.says(_OUTCOMES) and len(each.values) >= ROWS_TO_TELL
-    ]
-    return (
-        any(each.is_binary for each in outcomes)
-        and any(each.says(words.BELIEF) for each in plain)
-        and not any(each in plain for each in rates)
-    )
+    if any(not is_altered(each.name) for each in rates):
+        return False
+    labels = [each for each in profiles if 1 < len(each.words) <= len(each.values) / _ROWS_A_LABEL]
+    if any(each.says(words.TRUTH | {"answer"}) and not each.is_fractional for each in labels):
+        return True
+    has_confidence = any(each.says(words.BELIEF) and not is_altered(each.name) for each in profiles)
+    return has_confidence and any(each.says(_OUTCOMES) and each.is_binary for each in labels)
 
 
 def _is_a_prediction(field: Profile) -> bool:

@@ -184,6 +184,10 @@ OFFERED = {
         *(A, A_BY_Q),
     ),
     "flags named after models": ({"gpt": OK, "gpt_p": P, "phi": OK2, "phi_p": Q}, A, B),
+    "nested grades, unknown word": (
+        {"a": inside(correct=OK, sicher=P), "b": inside(correct=OK2, sicher=Q)},
+        *(A, B),
+    ),
     "a list of tries": ({"tries": [[row] for row in inside(ok=OK, p=P)], "id": IDS}, A),
     "systems by text": (
         {"question": IDS * 2, "system": ["x"] * N + ["y"] * N, **BOTH},
@@ -301,6 +305,7 @@ def test_a_summary_beside_the_results_is_passed_over(summary, save, tmp_path):
     [
         {"label": YES, "probability": P_YES, "mean_acc": NOISE},
         {"question_id": IDS, "gpt_prob": PCT},
+        {"gold": KEYS, "scores": shares_of("0123"), "mean_acc": NOISE},
         {"richtig": OK, "sicherheit": P},
         {"accuracy": OK, "confidence": P, "n": 1, "ece": 0.1},
     ],

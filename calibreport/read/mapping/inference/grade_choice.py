@@ -84,7 +84,8 @@ def _is_the_key(survey: Survey, name: str) -> bool:
 
 def _check_agreement(survey: Survey, first: str, *others: str) -> None:
     rivals = [name for name in others if is_strong(name) or not is_strong(first)]
-    if rivals and role_of(first).known == "correct" and bool in map(type, survey.sample.own(first)):
+    is_native = role_of(first).known == "correct" and not role_of(first).extra
+    if rivals and is_native and bool in map(type, survey.sample.own(first)):
         rivals = [name for name in rivals if role_of(name).known == "is_correct"]
     if rivals := [name for name in rivals if _disagree(survey, first, name)]:
         wide = [each for each in suggestions(survey.sample.columns) if "{" in each.as_flags()]

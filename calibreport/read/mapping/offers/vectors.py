@@ -11,6 +11,7 @@ from calibreport.read.mapping.offers.profiles import Profile
 from calibreport.read.mapping.patterns import splits
 from calibreport.read.values.columns import Array
 
+_PERCENT = 100
 _SLACK = 0.06
 _MOST_ROWS_ASTRAY = 0.2
 _MOST_CLASSES = 1000
@@ -43,10 +44,13 @@ def vectors_in(profiles: Sequence[Profile], fields: Container[str]) -> list[Vect
 
 def adds_up(rows: Array) -> bool:
     """Whether nearly every row's numbers come to 1, or to 100."""
-    totals = np.nansum(rows[(np.nan_to_num(rows) != 0).any(axis=1)], axis=1)
-    if not len(totals) or (rows < 0).any():
+    rows = rows[(np.nan_to_num(rows) != 0).any(axis=1)]
+    if not len(rows) or (rows < 0).any():
         return False
-    return any((abs(totals / top - 1) > _SLACK).mean() <= _MOST_ROWS_ASTRAY for top in (1, 100))
+    totals = np.nansum(np.minimum(rows, 2 * _PERCENT), axis=1)  # Larger numbers could overflow.
+    return any(
+        (abs(totals / top - 1) > _SLACK).mean() <= _MOST_ROWS_ASTRAY for top in (1, _PERCENT)
+    )
 
 
 def _scales(vector: Vector, profiles: Sequence[Profile]) -> Iterator[dict[str, str]]:
