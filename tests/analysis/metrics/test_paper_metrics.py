@@ -13,6 +13,8 @@ from sklearn.calibration import calibration_curve
 from sklearn.metrics import average_precision_score, log_loss
 
 from calibreport.answers import Labels, RunName
+from calibreport.stats.sample import Sample
+from calibreport.stats.scores import risk_coverage
 from tests.simulated import MODELS, answers_of, measured, report_of
 
 confidences = st.sampled_from([0, 0.2, 0.6, 0.95, 1]) | st.integers(0, 1000).map(lambda n: n / 1000)
@@ -40,6 +42,20 @@ def test_binned_errors_and_aurc_agree_with_a_row_by_row_version(drawn, bins):
         (pytest.approx(index / bins), size) for index, size in worst.rows.items()
     ]
     assert sum(run.histogram[5:]) == pytest.approx((frame.says >= 0.5).mean())
+
+
+def test_of_equally_bad_bins_the_worst_is_the_one_with_most_answers():
+    run = measured([0.25, 0.75, 0.75, 0.75], [False, True, True, True])
+    assert (run.mce, run.mce_rows) == (0.25, 3)
+
+
+def test_aurcs_score_is_how_far_one_more_such_answer_moves_it():
+    says, right = MODELS["overconfident"].draw(np.random.default_rng(0), 5000)
+    sample = Sample.of(says, right)
+    area, score = risk_coverage(sample)
+    for (outcome, level), own in np.ndenumerate(score):
+        more = Sample.of(np.append(says, sample.levels[level]), np.append(right, outcome == 1))
+        assert 5001 * (risk_coverage(more)[0] - area) == pytest.approx(own - area, abs=0.02)
 
 
 @given(rows)

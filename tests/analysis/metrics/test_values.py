@@ -114,6 +114,9 @@ def test_the_noise_floor_is_what_a_calibrated_model_scores(confidence):
     runs = [measurement(confidence, rng.random(len(confidence)) < confidence) for _ in range(400)]
     mean = np.mean([run.value(CALIBRATION_ERROR) for run in runs])
     assert mean == pytest.approx(runs[0].value(METRICS["noise_floor"]), rel=0.08)
+    for metric in METRICS["ece"], METRICS["adaptive_ece"]:
+        mean = np.mean([run.value(metric) for run in runs])
+        assert mean == pytest.approx(metric.floor(runs[0]), rel=0.08)
 
 
 def test_the_share_answered_counts_the_questions_that_had_no_confidence():
