@@ -8,6 +8,7 @@ from calibreport.analysis.compare.judging import judge
 from calibreport.analysis.compare.pairs import contrast
 from calibreport.analysis.compare.variants import variant_pairs
 from calibreport.analysis.decisions.across import decide
+from calibreport.analysis.decisions.results import Decisions
 from calibreport.analysis.findings.headlines import with_findings
 from calibreport.analysis.leaderboard import leaderboard
 from calibreport.analysis.measuring import Measured, measure_to_rank
@@ -34,7 +35,7 @@ def analyse(
     *,
     explain: bool = True,
 ) -> Report:
-    """Measure and rank the runs. If `explain`, also compare variants and write the findings."""
+    """Measure and rank the runs. If `explain`, add comparisons, decisions and findings."""
     models = {run.name.model for run in answers.runs}
     names = Names(answers.presentation.names, models.pop() if len(models) == 1 else None)
     _check_distinct(answers, names)
@@ -81,7 +82,7 @@ def analyse(
         benchmarks=benchmarks,
         overview=series,
         standings=standings,
-        decisions=decide(answers, rows, benchmarks, options),
+        decisions=decide(answers, rows, benchmarks, options) if explain else Decisions(),
         answers=answers,
         sources=answers.sources,
         passed_over={f"file {number}": why for number, why in enumerate(reasons, 1)},

@@ -64,7 +64,7 @@ class Figure(NamedTuple):
 
         chart = DEFINITIONS[self.kind]()
         rows = self.rows()
-        chart.data = pd.DataFrame(rows) if len(rows) <= ALTAIR_ROWS else alt.InlineData(rows)
+        chart.data = pd.DataFrame(rows) if len(rows) <= ALTAIR_ROWS else {"values": rows}
         if isinstance(chart, alt.LayerChart):
             return chart.properties(width=width) if width else chart
         columns, panel = _grid(width or WIDTH, self._panels(chart.facet.to_dict()))

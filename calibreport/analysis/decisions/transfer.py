@@ -19,6 +19,9 @@ from calibreport.stats.decisions.drift import (
 from calibreport.stats.proportions import normal_cut
 from calibreport.stats.sample import Flags, Integers
 
+_AT_ONCE = 64
+"""The runs whose fits are tried together. Every pair at once would take too much memory."""
+
 
 def find_breaches(every: Iterable[Run], rows: Mapping[RunName, RunAnswers]) -> tuple[Breach, ...]:
     """The failures that are clear after allowing for every test, the worst first."""
@@ -49,26 +52,29 @@ def _breaches(
         tally = independent(rows[run.name])
         tallies.append(tally.coarsened())
         if any_held:
-            reaching.append(tally.reaching(thresholds))
-    if any_held:
-        answers, wrong = np.stack(reaching, axis=-1)
-        yield from _of_thresholds(runs, answers, wrong, cut)
-    yield from _of_maps(runs, Bands.of(tallies), cut)
+            reaching.append(np.array(tally.reaching(thresholds)))
+    bands = Bands.of(tallies)
+    for start in range(0, len(runs), _AT_ONCE):
+        some = slice(start, start + _AT_ONCE)
+        if any_held:
+            answers, wrong = np.stack([each[:, some] for each in reaching], axis=-1)
+            yield from _of_thresholds(runs[some], runs, answers, wrong, cut)
+        yield from _of_maps(runs[some], runs, bands, cut)
 
 
 def _of_thresholds(
-    runs: Sequence[Run], answers: Integers, wrong: Integers, cut: float
+    sources: Sequence[Run], runs: Sequence[Run], answers: Integers, wrong: Integers, cut: float
 ) -> Iterator[Breach]:
-    """The counts are [the run whose threshold it is, risk, the run that it is tried on]."""
+    """The counts are [the source whose threshold it is, risk, the run that it is tried on]."""
     risks = np.array([guarantee.risk for guarantee in runs[0].guarantees])[:, None]
-    fails = (evidence_above(wrong, answers, risks) > cut) & _others(runs)[:, None]
+    fails = (evidence_above(wrong, answers, risks) > cut) & _others(sources, runs)[:, None]
     error = wrong / np.maximum(answers, 1)
     excess = np.where(fails, error - risks, 0)
     for source in np.flatnonzero(fails.any(axis=(1, 2))).tolist():
         risk, target = divmod(int(excess[source].argmax()), len(runs))
-        guarantee = runs[source].guarantees[risk]
+        guarantee = sources[source].guarantees[risk]
         yield Breach(
-            *runs[source].name,
+            *sources[source].name,
             kind="threshold",
             fails_on=runs[target].benchmark,
             failures=int(fails[source, risk].sum()),
@@ -79,12 +85,14 @@ def _of_thresholds(
         )
 
 
-def _of_maps(runs: Sequence[Run], bands: Bands, cut: float) -> Iterator[Breach]:
-    maps = [run.map for run in runs if run.map]
+def _of_maps(
+    sources: Sequence[Run], runs: Sequence[Run], bands: Bands, cut: float
+) -> Iterator[Breach]:
+    maps = [run.map for run in sources if run.map]
     expected = np.array([bands.expected(each.stated, each.corrected) for each in maps])
-    fitted_on = np.array([float(run.scored_questions) for run in runs])[:, None, None]
+    fitted_on = np.array([float(run.scored_questions) for run in sources])[:, None, None]
     evidence = bands.evidence(expected, fitted_on)
-    fails = (evidence.max(axis=2) > cut) & _others(runs)
+    fails = (evidence.max(axis=2) > cut) & _others(sources, runs)
     blamed, accuracy = band_to_blame(evidence, cut), bands.accuracy
     gaps = np.take_along_axis(np.abs(expected - accuracy), blamed[:, :, None], axis=2)[:, :, 0]
     worst = np.where(fails, np.round(gaps, 9), 0).argmax(axis=1)
@@ -93,7 +101,7 @@ def _of_maps(runs: Sequence[Run], bands: Bands, cut: float) -> Iterator[Breach]:
         band = int(blamed[source, target])
         stated = bands.stated(target, band)
         yield Breach(
-            *runs[source].name,
+            *sources[source].name,
             kind="map",
             fails_on=runs[target].benchmark,
             failures=int(fails[source].sum()),
@@ -105,5 +113,7 @@ def _of_maps(runs: Sequence[Run], bands: Bands, cut: float) -> Iterator[Breach]:
         )
 
 
-def _others(runs: Sequence[Run]) -> Flags:
-    return ~np.eye(len(runs), dtype=bool)
+def _others(sources: Sequence[Run], runs: Sequence[Run]) -> Flags:
+    own, every = (np.array([run.benchmark for run in each]) for each in (sources, runs))
+    others: Flags = own[:, None] != every
+    return others

@@ -70,7 +70,9 @@ def test_a_map_that_is_right_only_on_average_is_caught():
     assert "where it says about" in trial.text
 
 
-def test_transfer_says_where_a_threshold_and_a_map_fail():
+@pytest.mark.parametrize("at_once", [2, 64])
+def test_transfer_says_where_a_threshold_and_a_map_fail(at_once, monkeypatch):
+    monkeypatch.setattr("calibreport.analysis.decisions.transfer._AT_ONCE", at_once)
     rng, hard = np.random.default_rng(3), SHARP._replace(chance=SHARP.chance / 2)
     models = {"easy": SHARP, "alike": SHARP, "hard": hard}
     runs = {name: model.run(rng, 2000, benchmark=name) for name, model in models.items()}
