@@ -247,4 +247,5 @@ def _digest(path: Path) -> str:
 
 def _with_line_feeds(content: bytes) -> bytes:
     """Git may check text out with Windows line endings."""
-    return content.replace(b"\r\n", b"\n")
+    # Looking for one byte is many times quicker than looking for two.
+    return content.replace(b"\r\n", b"\n") if b"\r" in content else content

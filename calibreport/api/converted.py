@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,8 @@ from calibreport.answers import RunName
 from calibreport.errors import InputError
 from calibreport.folder import Update
 from calibreport.ids import ROW_KEYS, id_lines, keys_of
+from calibreport.parallel.scheduler import scheduled
+from calibreport.parallel.workers import Workers
 from calibreport.read.mapping.roles import KEPT, NAMES
 from calibreport.read.values.columns import Array, hashed, mixed, per_distinct
 from calibreport.read.values.grades import PRESUMED_WRONG
@@ -20,6 +23,9 @@ from calibreport.text import clean, counted, listed
 
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 _NO_ATTEMPT = -1
+_BYTES_A_SECOND = 150e6
+# A file and its replacement mostly have the same ids.
+_keys_of = lru_cache(maxsize=1)(keys_of)
 
 
 def file_names(runs: Sequence[RunName], folder: Path) -> list[str]:
@@ -48,12 +54,15 @@ def file_names(runs: Sequence[RunName], folder: Path) -> list[str]:
     return names
 
 
-def check_nothing_is_lost(update: Update) -> None:
+def check_nothing_is_lost(update: Update, workers: Workers) -> None:
     """Refuse if a staged file holds less than the one that it would replace."""
+    pairs = [(update.folder / name, update.staging / name) for name in update.changed()]
+    costs = [old.stat().st_size / _BYTES_A_SECOND for old, _ in pairs]
+    found = list(scheduled(_loss, pairs, costs, "Checking", workers))
     losses = [
-        f"{clean(str(update.folder / name))} would lose {loss}."
-        for name in update.changed()
-        if (loss := _Rows(update.folder / name).missing_from(_Rows(update.staging / name)))
+        f"{clean(str(old))} would lose {loss}."
+        for (old, _), loss in zip(pairs, found, strict=True)
+        if loss
     ]
     if losses:
         more = [f"So would {counted(len(losses) - 5, 'more file')}."] if losses[5:] else []
@@ -79,6 +88,11 @@ def record_origins(update: Update, origins: Mapping[str, str], *, force: bool) -
             )
         if origin:
             update.origins[name] = origin
+
+
+def _loss(old_and_new: tuple[Path, Path]) -> str | None:
+    old, new = map(_Rows, old_and_new)
+    return old.missing_from(new)
 
 
 def _choices(run: RunName) -> tuple[str, str]:
@@ -125,7 +139,7 @@ class _Rows:
         nested = first.pop(KEPT) if isinstance(first.get(KEPT), dict) else {}
         self.kept = {*first, *nested} - (NAMES.keys() - {"response"})
         rows = msgspec.json.Decoder(_Row).decode_lines(path.read_bytes())
-        self.questions = keys_of(id_lines([row.id for row in rows]))
+        self.questions = _keys_of(id_lines([row.id for row in rows]))
         self.attempts = per_distinct([row.attempt for row in rows], _attempt, np.int64)
         self.grades = per_distinct([row.correct for row in rows], _grade, np.uint64)
         self.confidences = np.array([row.confidence for row in rows], np.float64)

@@ -64,6 +64,12 @@ def convert_files(
         raise InputError(f"--keep {quoted(native[0])}: this field is always written.")
     with Workers() as workers:
         reading = Reading(source, options, Wants(ids=True, keep=keep), workers)
+        return _write(reading, folder, keep, workers, force=force)
+
+
+def _write(
+    reading: Reading, folder: Path, keep: list[str], workers: Workers, *, force: bool
+) -> list[Path]:
     answers, inputs = reading.answers_or_raise(), {file.path.resolve() for file in reading.files}
     for name in keep:
         if not matches(name, reading.fields):
@@ -81,7 +87,7 @@ def convert_files(
             _check_reads_alike([update.staging / name for name in names], answers, keep)
         if not force:
             update.check_clear()
-            check_nothing_is_lost(update)
+            check_nothing_is_lost(update, workers)
         record_origins(update, {name: run.origin for name, run in runs.items()}, force=force)
         update.commit(prune=False)
     return [folder / name for name in names]
