@@ -1,5 +1,6 @@
 """What the predictions and labels say against a reading."""
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -55,6 +56,13 @@ def spelt_apart(chooser: Chooser, signal: Signal) -> Iterator[UnreadableError]:
             "Spell them alike with --rename OLD=NEW.",
             remedies=remedies,
         )
+    elif not chooser.options.rename and (step := _counted_apart(pairs)):
+        stray = str((max if step > 0 else min)(int(one) for one, _ in pairs))
+        yield UnreadableError(
+            f"{guess} is mostly {key} {'plus' if step > 0 else 'minus'} 1, and {key} is never "
+            f"{stray}. Count both from the same number in the file.",
+            remedies=[Remedy("those answers are wrong", {"rename": {stray: stray}})],
+        )
     elif remedies and not chooser.options.rename:
         renaming = remedies[0].options["rename"]
         if twins := [pair for pair in renaming.items() if _mostly_meet(pairs, *pair)]:
@@ -79,6 +87,19 @@ def _pairs(survey: Survey, kind: Kind, guess: str, key: str) -> Pairs:
     texts = ((guesses.get(one, ""), labels.get(other, "")) for one, other in distinct.tolist())
     pairs = zip(texts, counts.tolist(), strict=True)
     return {pair: count for pair, count in pairs if MISSING_WORDS.isdisjoint(pair)}
+
+
+def _counted_apart(pairs: Pairs) -> int:
+    """1 where the predictions seem to count from 1 and the labels from 0, -1 the other way."""
+    if not pairs or not all(word.isdecimal() for pair in pairs for word in pair):
+        return 0
+    step = max(int(one) for one, _ in pairs) - max(int(label) for _, label in pairs)
+    step = step or min(int(one) for one, _ in pairs) - min(int(label) for _, label in pairs)
+    gaps = Counter[int]()
+    for (one, label), count in pairs.items():
+        gaps[int(one) - int(label)] += count
+    is_stray = {one for one, _ in pairs} - {label for _, label in pairs}
+    return step if abs(step) == 1 and is_stray and gaps[step] > 2 * gaps[0] else 0
 
 
 def _mostly_meet(pairs: Pairs, prediction: str, label: str) -> bool:

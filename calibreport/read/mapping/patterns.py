@@ -7,7 +7,7 @@ from itertools import combinations_with_replacement
 from typing import NamedTuple
 
 from calibreport.read.mapping.roles import MOST_WORDS, NESTING_DOT, Roles, candidates, matches
-from calibreport.read.mapping.words import WORD
+from calibreport.read.mapping.words import STATISTIC, WORD
 
 NO_FIELD = "none"
 """As in --field id=none: no field serves the role."""
@@ -37,7 +37,9 @@ def class_columns(wanted: str, fields: Iterable[str]) -> list[tuple[Binding, dic
     if "{class}" not in wanted:
         return [(binding, {}) for binding in bindings(wanted, fields)]
     groups: dict[str, tuple[Binding, dict[str, str]]] = {}
-    for field, names in bindings(wanted, fields):
+    found = bindings(wanted, fields)
+    classes = [each for each in found if each.names["class"].casefold() not in STATISTIC]
+    for field, names in classes if len(classes) > 1 else found:
         others = {part: text for part, text in names.items() if part != "class"}
         name = wanted
         for part, text in others.items():

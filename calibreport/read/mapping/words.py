@@ -90,6 +90,8 @@ PREDICTED = _set("pred preds predicted prediction predictions guess chosen extra
 DECISION = PREDICTED | _set("answer label class decision choice verdict")
 FAILURE = _set("error wrong incorrect fail failed failure mistake miss hallucination hallucinated")
 LOGARITHM = _set("log logprob logprobs logp logit logits loglikelihood loglikelihoods")
+# Beside a probability for each class, as in p_max. "top" and "true" may well be classes.
+STATISTIC = _set("max min avg mean sum total pred predicted chosen entropy margin")
 BELIEF = (
     CONFIDENCE
     | PROBABILITY

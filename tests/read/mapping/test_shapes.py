@@ -105,6 +105,22 @@ def test_a_column_for_each_class(table, rows, refusal):
     assert rows(path, field={"label": "truth", "probabilities": "p_{class}"}) == A
 
 
+def test_a_statistic_of_the_classes_is_no_class(table, rows):
+    path = table(truth=["b", "b"], p_max=[0.9, 0.6], p_a=[0.1, 0.6], p_b=[0.9, 0.4])
+    assert rows(path, field={"label": "truth", "probabilities": "p_{class}"}) == A
+
+
+@pytest.mark.parametrize(("first_guess", "first_key", "way"), [(1, 0, "plus"), (0, 1, "minus")])
+def test_predictions_and_labels_counted_apart(first_guess, first_key, way, table, rows, refusal):
+    keys = [n % 4 for n in range(40)]
+    guesses = [(key + 2) % 4 if n % 5 == 0 else key for n, key in enumerate(keys)]
+    gold = [key + first_key for key in keys]
+    path = table(pred=[each + first_guess for each in guesses], gold=gold, confidence=0.8)
+    assert f"pred is mostly gold {way} 1" in refusal(path, match=("pred", "gold"))
+    alike = table(pred=[each + first_key for each in guesses], gold=gold, confidence=0.8)
+    assert sum(grade for grade, _ in rows(alike, match=("pred", "gold"))) == 32
+
+
 def test_labels_counted_from_one_are_not_taken_for_positions(table, refusal):
     path = table("m.jsonl", y=[2, 1], p=[[0.1, 0.9], [0.6, 0.4]])
     assert "--rename 1=0 --rename 2=1" in refusal(path, field={"label": "y", "probabilities": "p"})
