@@ -1,5 +1,6 @@
 """The time and memory of a whole command, its workers included."""
 
+import compileall
 import subprocess
 import sys
 import time
@@ -10,9 +11,16 @@ from statistics import median
 
 import psutil
 
+import calibreport
+
 Command = Sequence[str | Path]
 
 CALIBREPORT = Path(sys.executable).with_name("calibreport")
+
+
+def compile_package() -> None:
+    """As pip does. A checkout under PYTHONDONTWRITEBYTECODE would compile in every process."""
+    compileall.compile_dir(Path(calibreport.__file__).parent, quiet=1)
 
 
 def seconds(command: Command) -> float:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 
 from benchmarks.inputs import Shape, write
-from benchmarks.processes import CALIBREPORT, peak_megabytes, seconds
+from benchmarks.processes import CALIBREPORT, compile_package, peak_megabytes, seconds
 
 SMALL, LARGE = Shape(4, 3, 2500), Shape(40, 5, 10_000, continuous_every=4)
 SHAPES = {
@@ -36,24 +36,39 @@ WRITERS = {
 def report(what: str, command: str, *paths: Path, **options: object) -> None:
     flags = [f"--{name}" + f"={value}" * (value is not True) for name, value in options.items()]
     arguments = [*paths[:-1], "-o", paths[-1]] if command in ("build", "convert") else paths
-    by_command = [CALIBREPORT, command, *arguments, *flags]
-    call = f"import calibreport; calibreport.{command}(*{list(map(str, paths))}, **{options})"
-    ways = by_command, [sys.executable, "-c", call]
+    call = f"{command}(*{list(map(str, paths))}, **{options})"
+    both_ways(what, [command, *arguments, *flags], call)
+
+
+def both_ways(what: str, arguments: list[str | Path], call: str) -> None:
+    in_python = [sys.executable, "-c", f"import calibreport; calibreport.{call}"]
+    ways = [CALIBREPORT, *arguments], in_python
     cells = [f"{seconds(way):.2f} s, {peak_megabytes(way):.0f} MB" for way in ways]
-    print(f"| {command} | {what} | {' | '.join(cells)} |", flush=True)
+    print(f"| {arguments[0]} | {what} | {' | '.join(cells)} |", flush=True)
+
+
+def every_command(what: str, base: Path, head: Path, scratch: Path) -> None:
+    report(what, "build", base, scratch / "site")
+    for command in "metrics", "check", "questions":
+        report(what, command, base)
+    report(what, "convert", base, scratch / "native")
+    report(what, "compare", base, head)
+    source, models = repr(str(base)), ["model-0", "model-1"]
+    matchup = f"compare({source}, models={models})"
+    both_ways(f"{what}, --models", ["compare", base, "--models", *models], matchup)
+    both_ways(what, ["calibrate", base, "-o", "-"], f"calibrate({source})")
+    drawn = f"analyse({source}).chart('scatter').to_dict()"
+    both_ways(what, ["chart", base, "scatter", "-o", scratch / "scatter.svg"], drawn)
 
 
 def main() -> None:
+    compile_package()
     print(f"--help takes {min(seconds([CALIBREPORT, '--help']) for _ in range(5)):.2f} s.\n")
     print("| Command | Input | Command line | Python |\n|---|---|--:|--:|")
     for name, shape in SHAPES.items():
         with tempfile.TemporaryDirectory() as scratch:
             base, head = (write(Path(scratch, str(seed)), shape, seed) for seed in (1, 2))
-            report(name, "build", base, Path(scratch, "site"))
-            report(name, "metrics", base)
-            report(name, "check", base)
-            report(name, "convert", base, Path(scratch, "native"))
-            report(name, "compare", base, head)
+            every_command(name, base, head, Path(scratch))
     for size, shape in ("30,000 rows", SMALL), ("2 million rows", LARGE):
         for name, (changes, options) in ANALYSES.items():
             with tempfile.TemporaryDirectory() as scratch:

@@ -1,6 +1,5 @@
 """Check the speed targets: `python -m benchmarks.targets --baseline SCRIPT --paper SCRIPT`."""
 
-import compileall
 import os
 import shutil
 import sys
@@ -11,9 +10,14 @@ from pathlib import Path
 import click
 import pandas as pd
 
-import calibreport
 from benchmarks.inputs import Shape, write
-from benchmarks.processes import CALIBREPORT, median_seconds, peak_megabytes, seconds
+from benchmarks.processes import (
+    CALIBREPORT,
+    compile_package,
+    median_seconds,
+    peak_megabytes,
+    seconds,
+)
 from benchmarks.reading import Row, at_most, reading_targets
 
 SMALL, WIDE = Shape(4, 3, 2500), Shape(40, 5, 10_000, continuous_every=4)
@@ -38,8 +42,7 @@ SCRIPT = click.Path(exists=True, dir_okay=False)
 @click.option("--repeats", default=5, show_default=True)
 @click.option("--seed", default=0, show_default=True)
 def main(baseline: str | None, paper: str | None, repeats: int, seed: int) -> None:
-    # As pip does on installing. A checkout under PYTHONDONTWRITEBYTECODE would never have bytecode.
-    compileall.compile_dir(Path(calibreport.__file__).parent, quiet=1)
+    compile_package()
     with tempfile.TemporaryDirectory() as scratch:
         work, missed = Path(scratch), 0
         os.environ["XDG_CACHE_HOME"] = str(work / "cache")

@@ -13,8 +13,8 @@ from calibreport.charts.figure import Figure, Spec
 from calibreport.parallel.workers import MOST_WORKERS, Workers, usable_cores
 from calibreport.render.site import assets, drawing
 
-# A further process takes about as long to start as this many figures take to draw.
-_FIGURES_FOR_A_PROCESS = 40
+# An engine is slow on its first figures, so with fewer a further one would only take memory.
+_FIGURES_FOR_A_PROCESS = 100
 # A site's figures are small, and with a limit the engine collects its garbage sooner.
 _HEAP_MEGABYTES = 256
 
