@@ -26,7 +26,7 @@ released = 2024-01-01
 """
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")  # Playwright holds an event loop, which `run` cannot share.
 def browser():
     with sync_playwright() as playwright:
         browser = launch(playwright)
