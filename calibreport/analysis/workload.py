@@ -22,7 +22,8 @@ def for_each_run(
 ) -> list[T]:
     """`function(*task)` for each task, in order. It gets its run without the rows' text."""
     tasks = [(replace(run, texts={}), *rest) for run, *rest in tasks]
-    if any(len(task[0].grade) > _LARGEST_SHARED_RUN for task in tasks):
+    if workers and any(len(task[0].grade) > _LARGEST_SHARED_RUN for task in tasks):
+        workers.release()
         workers = None
     costs = [_seconds(task[0]) for task in tasks]
     return list(scheduled(partial(_apply, function), tasks, costs, label, workers))

@@ -55,6 +55,12 @@ class Workers:
             with suppress(OSError), process:
                 pass
 
+    def release(self) -> None:
+        """End the processes, which must be idle, to free their memory. A task starts them anew."""
+        while self._processes:
+            with suppress(OSError), self._processes.popitem()[1] as process:
+                process.kill()
+
     def submit(self, function: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """Queue a call to a module-level function. Its arguments and result must pickle."""
         return self._threads.submit(self._call, (function, args, kwargs))

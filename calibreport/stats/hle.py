@@ -23,7 +23,8 @@ def hle_figures(recorded: Floats, correct: Flags) -> tuple[float, float] | None:
         return None
     edges = cut(rows, BIN_SIZE)[:-1]
     confidence = np.where(np.isnan(recorded), 1.0, recorded)
-    right = np.sort(confidence[correct])
+    right = confidence[correct]
+    right.sort()
     confidence.sort()
     # Only a tie that an edge cuts through has an order that matters.
     start, end = (confidence.searchsorted(confidence[edges], side) for side in ("left", "right"))

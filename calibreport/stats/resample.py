@@ -76,7 +76,8 @@ class Resampled:
     @cached_property
     def _rows(self) -> Floats:
         """Each draw's weight of all rows."""
-        rows: Floats = np.bincount(self._group, minlength=len(self._weights)) @ self._weights
+        groups, parts = len(self._weights), chunks(self.sample.rows)
+        rows: Floats = sum(np.bincount(self._group[p], None, groups) for p in parts) @ self._weights
         return rows
 
     def _by_group(self, scores: Floats, segment: Integers | None = None) -> Floats:

@@ -125,4 +125,7 @@ class Sample:
         0.125
         """
         if_wrong, if_right = self.by_cell(score)
-        return float(if_wrong @ self.wrong + if_right @ self.right) / self.rows
+        wrong, right, parts = self.wrong, self.right, chunks(len(self.levels))
+        return (
+            float(sum(if_wrong[p] @ wrong[p] + if_right[p] @ right[p] for p in parts)) / self.rows
+        )

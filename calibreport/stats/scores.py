@@ -50,8 +50,11 @@ def average_precision(sample: Sample) -> float | None:
     >>> average_precision(Sample.of(np.array([0.2, 0.9, 0.9]), np.array([True, False, True])))
     0.3333333333333333
     """
-    found = sample.wrong.cumsum()
-    return float(found / sample.count.cumsum() @ sample.wrong / found[-1]) if found[-1] else None
+    if sample.accuracy == 1:
+        return None
+    precision = sample.wrong.cumsum(dtype=float)
+    precision /= sample.count.cumsum()
+    return float(precision @ sample.wrong / sample.wrong.sum())
 
 
 def risk_coverage(sample: Sample) -> tuple[float, Floats]:

@@ -17,6 +17,14 @@ from calibreport.parallel.workers import Workers
 from tests.simulated import gathered, stated
 
 
+def test_released_workers_end_and_later_tasks_start_new_ones():
+    with Workers(1) as workers:
+        first = workers.submit(os.getpid).result()
+        workers.release()
+        assert not psutil.pid_exists(first)
+        assert workers.submit(os.getpid).result() != first
+
+
 def test_results_and_errors_come_back():
     with Workers(2) as workers:
         assert workers.submit(os.getpid).result() != os.getpid()
