@@ -14,7 +14,7 @@ from calibreport.text import counted
 @click.argument("folder", type=click.Path(path_type=Path))
 @reading_options
 def init(folder: Path, reading: ReadOptions) -> None:
-    """Write how a folder's files would be read to its calibreport.toml."""
+    """Write a first calibreport.toml for a folder of results."""
     from calibreport.api.initialising import write_settings
 
     path, open_choices = write_settings(folder, reading)
