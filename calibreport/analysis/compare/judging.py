@@ -37,7 +37,7 @@ def judge(
     """
     views = [view for each in contrasts for view in (each.differences, each.whole)]
     changes = [
-        {key: _change(found, (key, found) in failed) for key, found in view.items()}
+        {key: _change(view[key], (key, view[key]) in failed) for key in METRICS if key in view}
         for view in views
     ]
     families = defaultdict(list)
