@@ -88,10 +88,10 @@ def _open_or_split(data: bytes) -> Node:
     """The document's members, or the documents themselves if several follow one another."""
     try:
         opened: Node = _open(data)
-    except msgspec.DecodeError as error:
-        if "trailing characters" not in str(error):
-            raise
-        return _split(data)
+    except msgspec.ValidationError:
+        raise
+    except msgspec.DecodeError:
+        return _split(data)  # One damaged document fails here again, at the same place.
     return opened
 
 
