@@ -14,6 +14,7 @@ from calibreport.api.jobs import read_with_text
 from calibreport.errors import CalibreportError, InputError
 from calibreport.read.load import Results
 from calibreport.read.mapping.options import ReadOptions
+from calibreport.read.runs.repeats import has_repeats
 from calibreport.shares import parse_share
 from calibreport.stats.sample import distinct
 
@@ -69,8 +70,7 @@ def questions_of(answers: Answers, read_again: Callable[[], Answers] | None) -> 
 
 
 def _have_a_question_in_common(runs: Sequence[RunAnswers]) -> bool:
-    keys = np.concatenate([distinct(run.question) for run in runs])
-    return len(distinct(keys)) < len(keys)
+    return has_repeats(np.concatenate([distinct(run.question) for run in runs]))
 
 
 def _are_alike(first: Answers, second: Answers) -> bool:

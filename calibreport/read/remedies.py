@@ -36,6 +36,12 @@ class Remedy(NamedTuple):
         return lines
 
 
+def merged_options(one: Mapping[str, Any], other: Mapping[str, Any]) -> dict[str, Any]:
+    """Both sets. An option that is a mapping in each, such as `field`, has the keys of both."""
+    both = (name for name in one if name in other and isinstance(one[name], Mapping))
+    return {**one, **other, **{name: {**one[name], **other[name]} for name in both}}
+
+
 def toml_key(key: str) -> str:
     return key if re.fullmatch(r"[A-Za-z][\w-]*", key, re.ASCII) else _toml(key)
 

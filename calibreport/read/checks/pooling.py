@@ -16,6 +16,7 @@ from calibreport.read.mapping.roles import RUN_ROLES, is_judges, role_of
 from calibreport.read.mapping.words import says, words_of
 from calibreport.read.remedies import Remedy
 from calibreport.read.runs.parts import Part
+from calibreport.read.runs.repeats import has_repeats
 from calibreport.read.sources.inputs import Input, UnreadableError
 from calibreport.read.values.columns import Array
 from calibreport.text import as_text, listed
@@ -88,7 +89,7 @@ def repeats_are_not_attempts(
     if not (groups := _repeated_rows(parts[0])):
         return
     rows = {
-        number: as_row({name: chunk.values(name, [index])[0] for name in chunk.fields})
+        number: as_row(chunk.fields_at(index))
         for number, (_, chunk, index) in look_up(file, np.concatenate(groups)).items()
     }
     questions = [[rows[number] for number in group.tolist()] for group in groups]
@@ -178,7 +179,7 @@ def one_model_spelt_twice(chooser: Chooser, mapping: FileMapping) -> Iterator[Un
     commonest = np.argsort(-counts, kind="stable")
     names = [survey.names[code] for code in commonest if code and counts[code]]
     keys = survey.column("id", *mapping.fields.get("id", ()))
-    if len(set(map(chooser.options.renamed, names))) > 1 and len(np.unique(keys)) == len(keys):
+    if len(set(map(chooser.options.renamed, names))) > 1 and not has_repeats(keys):
         one = Remedy("they are one model", {"rename": dict.fromkeys(names[1:], names[0])})
         two = Remedy("they are different models", {"field": {"model": mapping.fields["model"][0]}})
         message = f"it should be one model's, but its rows name {listed(names, 4)}."

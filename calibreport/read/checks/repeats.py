@@ -65,7 +65,7 @@ def conflict_fault(pairs: Sequence[tuple[Answer, Answer]], count: int) -> Fault:
 
     def cells(answer: Answer) -> dict[str, object]:
         _, chunk, index = found[answer.file.name][answer.row]
-        return {name: chunk.values(name, [index])[0] for name in chunk.fields}
+        return chunk.fields_at(index)
 
     def place(answer: Answer) -> str:
         return answer.file.place(found[answer.file.name][answer.row][0])

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice, product
-from typing import Any
 
 import numpy as np
 
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.mapping.patterns import fields_for, fields_named
 from calibreport.read.mapping.roles import RUN_ROLES
-from calibreport.read.remedies import Remedy
+from calibreport.read.remedies import Remedy, merged_options
 from calibreport.read.sources.inputs import UnreadableError
 from calibreport.read.survey.survey import KINDS, Survey
 from calibreport.read.values.columns import Array, mixed
@@ -61,19 +60,10 @@ def section_doubt(
 def combined(doubt: UnreadableError, error: UnreadableError) -> UnreadableError:
     """One refusal for the sets and for the fields, whose offers each settle both."""
     remedies = [
-        Remedy(f"{one.meaning}, and {other.meaning}", _merged(one.options, other.options))
+        Remedy(f"{one.meaning}, and {other.meaning}", merged_options(one.options, other.options))
         for other, one in product(error.remedies[:3], doubt.remedies[:4])
     ]
     return UnreadableError(f"{doubt} Also, {error}", remedies=remedies)
-
-
-def _merged(one: Any, other: Any) -> dict[str, Any]:
-    both = {
-        name: {**one[name], **other[name]}
-        for name in ("field", "where")
-        if name in one.keys() & other
-    }
-    return {**one, **other, **both}
 
 
 def _would_be_pooled(survey: Survey, level: str, taken: dict[str, Array]) -> bool:

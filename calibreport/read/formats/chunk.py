@@ -134,6 +134,10 @@ class Chunk:
                 return [reach(cell, steps[depth:]) for cell in self._opened[holder]]
         return [None] * self.size
 
+    def fields_at(self, index: int) -> dict[str, Any]:
+        """One row's value of every field."""
+        return {name: self.values(name, [index])[0] for name in self.fields}
+
     def record(self, index: int) -> dict[str, Any]:
         cells = {name: _decoded([column[index]])[0] for name, column in self.columns.items()}
         return {name: value for name, value in cells.items() if value is not None}

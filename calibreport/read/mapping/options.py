@@ -275,6 +275,10 @@ class ReadOptions:
         named = [name for names in self.field.values() for name in names if name != NO_FIELD]
         return [*named, *(self.match or ()), *(name.rstrip("!") for name in self.where)]
 
+    def gives(self, role: str) -> bool:
+        """Whether --set or --layout supplies a role's value, in place of any field."""
+        return role in self.set or role in PLACEHOLDER.findall(self.layout or "")
+
     def renamed(self, text: str) -> str:
         return self.rename.get(as_word(text), text) if self.rename else text
 

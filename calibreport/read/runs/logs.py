@@ -110,13 +110,9 @@ def _renamed(part: Part, variant: str | None = None, benchmark: str | None = Non
     return part._replace(name=part.name._replace(benchmark=benchmark, variant=variant))
 
 
-def _is_given(log: Log, role: str) -> bool:
-    return role in log.options.set or f"{{{role}}}" in (log.options.layout or "")
-
-
 def _as_suites(entries: list[_Entry]) -> Iterator[_Entry]:
     """Logs that go by one name and ask other questions are other benchmarks."""
-    free = _groups([e for e in entries if not _is_given(e.log, "benchmark")], lambda e: e.file)
+    free = _groups([e for e in entries if not e.log.options.gives("benchmark")], lambda e: e.file)
     logs = [(own[0].log, [entry.part for entry in own]) for own in free]
     names = dict(zip((own[0].file for own in free), suite_names(logs), strict=True))
     named = [
@@ -136,13 +132,13 @@ def _as_variants(entries: list[_Entry]) -> Iterator[_Entry]:
     setups: dict[int, Described] = {}
     shown: set[tuple[str, str]] = set()
     for rivals in _groups(entries, lambda entry: (entry.part.name, entry.log.task)):
-        is_pooled = _is_given(rivals[0].log, "benchmark") and not _overlap(rivals)
+        is_pooled = rivals[0].log.options.gives("benchmark") and not _overlap(rivals)
         if not is_pooled and any(each.settings != rivals[0].settings for each in rivals):
             own = [setups.setdefault(id(each), described(each.settings)) for each in rivals]
             shown |= telling(own)
     for entry in entries:
         setup, always = setups.get(id(entry)), entry.log.always_shown
-        if (shown or always) and not _is_given(entry.log, "variant"):
+        if (shown or always) and not entry.log.options.gives("variant"):
             pairs = (described(entry.settings) if setup is None else setup).items()
             words = [text for name, text in pairs if name in always or (name, text) in shown]
             variant = ", ".join(filter(None, [*dict.fromkeys(words), entry.part.name.variant]))
@@ -169,7 +165,7 @@ def _as_attempts(entries: list[_Entry]) -> list[_Entry]:
 
 def _user_settles_repeats(log: Log) -> bool:
     options = log.options
-    return bool(options.duplicates) or "attempt" in options.field or _is_given(log, "attempt")
+    return bool(options.duplicates) or "attempt" in options.field or options.gives("attempt")
 
 
 def _overlap(entries: Sequence[_Entry]) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibreport.read.runs.repeats import Columns
+from calibreport.read.runs.repeats import Columns, has_repeats, numbered_attempts
 from calibreport.read.values.columns import Array
 from calibreport.read.values.grades import Grade
 
@@ -13,8 +13,7 @@ _STANDARD_ERRORS = 4.5  # Chance passes this about once in 150,000 times.
 
 def overlap(tables: Sequence[Columns]) -> bool:
     """Whether any question is in two of the tables."""
-    own = [np.unique(table["question"]) for table in tables]
-    return len(np.unique(np.concatenate(own))) < sum(map(len, own))
+    return has_repeats(np.concatenate([np.unique(table["question"]) for table in tables]))
 
 
 def trials(tables: Sequence[Columns]) -> list[bool]:
@@ -49,9 +48,7 @@ def attempts(tables: Sequence[Columns]) -> list[Array]:
     turns = table.astype(np.uint64) << np.uint64(32) | _joined(tables, "attempt")
     pairs = np.column_stack([_joined(tables, "question"), turns])
     pairs, places = np.unique(pairs, axis=0, return_inverse=True)
-    earlier = np.arange(len(pairs)) - np.searchsorted(pairs[:, 0], pairs[:, 0])
-    # The column holds one more than the attempt's number, which starts at 1.
-    numbers = (earlier + 2).astype(np.uint32)[places.ravel()]
+    numbers = numbered_attempts(pairs[:, 0])[places.ravel()]
     return np.split(numbers, np.flatnonzero(np.diff(table)) + 1)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from calibreport.read.mapping.options import ReadOptions
-from calibreport.read.mapping.patterns import PLACEHOLDER, fields_for, fields_named
+from calibreport.read.mapping.patterns import fields_for, fields_named
 from calibreport.read.mapping.roles import NAMED_ONLY, NAMES, RUN_ROLES, Roles
 from calibreport.read.survey.survey import Survey
 from calibreport.read.values.columns import hashed
@@ -17,8 +17,7 @@ def fields_tested(
 ) -> list[str]:
     """The fields that a condition may be about. It may name their role."""
     name = condition.rstrip("!")
-    is_given = name in (*options.set, *PLACEHOLDER.findall(options.layout or ""))
-    if is_given or (name in RUN_ROLES and name in pinned):
+    if options.gives(name) or (name in RUN_ROLES and name in pinned):
         return []  # `allows` tests the name that the run ends up with.
     if name in (*NAMES, *NAMED_ONLY):
         return fields_for(name, fields, options.field, pinned) or fields_named([name], fields)

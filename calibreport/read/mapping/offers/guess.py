@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Final, NamedTuple
 
 from calibreport.read.mapping.offers.profiles import correlation
+from calibreport.read.remedies import merged_options
 from calibreport.read.values.columns import Array
 
 
@@ -28,13 +29,9 @@ class Guess(NamedTuple):
 
 def together(grade: Guess, confidence: Guess) -> Guess:
     """A whole reading. Of two that look alike, the one whose confidence tells more comes first."""
-    options = {**grade.options, **confidence.options}
-    for name in ("field", "rename"):
-        if name in options:
-            options[name] = {**grade.options.get(name, {}), **confidence.options.get(name, {})}
     return Guess(
         grade.odds + confidence.odds + correlation(grade.values, confidence.values),
         grade.field,
         ", and ".join(filter(None, [grade.meaning, confidence.meaning])),
-        options,
+        merged_options(grade.options, confidence.options),
     )
