@@ -14,18 +14,21 @@ from calibreport.ids import ROW_KEYS, publishable_id
 if TYPE_CHECKING:
     import pandas as pd
 
-_COUNT_COLUMNS = ("position", "rank", "worst_rank", "declined", "mce_rows", "log_loss_clipped")
+_PLACE_COLUMNS = ("position", "rank", "worst_rank")
 _TEXT_COLUMNS = ("variant", "baseline_variant", "versus_random")
 
 
 def frame_of(records: Sequence[Mapping[str, object]]) -> "pd.DataFrame":
     import pandas as pd
 
+    from calibreport.analysis.metrics import METRICS  # `check` needs no metric.
+
     frame = pd.DataFrame(records)
     # A column with no value at all would otherwise hold None, whatever it is for.
     empty = [name for name in frame if name not in _TEXT_COLUMNS and frame[name].isna().all()]
     frame = frame.astype(dict.fromkeys(empty, "float64"))
-    return frame.astype({name: "Int64" for name in _COUNT_COLUMNS if name in frame})
+    counts = (key for key, metric in METRICS.items() if metric.unit == "count")
+    return frame.astype({name: "Int64" for name in (*_PLACE_COLUMNS, *counts) if name in frame})
 
 
 def answers_frame(answers: Answers) -> "pd.DataFrame":

@@ -44,15 +44,11 @@ def _findings(report: Report) -> str:
 
 
 def _markdown(report: Report, every_table: bool) -> str:
-    from calibreport.render import blocks, comment, markdown  # Only this format needs Jinja.
+    from calibreport.render import comment  # Only this format needs Jinja.
 
     if not report.options.columns:
         return comment.report_markdown(report)
-    return markdown.to_markdown(
-        block
-        for table in _tables(report, every_table)
-        for block in (blocks.Heading(3, table.title), table)
-    )
+    return decisions.printed(list(_tables(report, every_table)), "markdown")
 
 
 def _tables(report: Report, every_table: bool) -> Iterator[Table]:

@@ -1,12 +1,12 @@
 """Test every two runs against each other, on their whole-run figures."""
 
 from collections.abc import Sequence
-from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from calibreport.stats.proportions import normal_cut
 from calibreport.stats.sample import Floats
 
 # Under the 5% promised, since the test is approximate.
@@ -52,7 +52,7 @@ class Contest:
         self._draws = draws / np.sqrt(draws.shape[1])
         # Draws cannot show wrong answers that were never seen, so allow for two more.
         self._variance = (self._draws**2).sum(axis=1) + ((2 * step / benchmarks) ** 2).sum(axis=1)
-        z = NormalDist().inv_cdf(1 - FALSE_SEPARATIONS / max(rivals, 1) / 2)
+        z = normal_cut(FALSE_SEPARATIONS / max(rivals, 1) / 2)
         self._z = z + (z**3 + z) / (4 * _FREEDOM)  # Student's quantile, to first order.
         self._blocks: dict[int, NDArray[np.int8]] = {}
 

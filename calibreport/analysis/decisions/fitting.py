@@ -8,6 +8,7 @@ import numpy as np
 
 from calibreport.analysis.decisions.results import ConfidenceMap, Guarantee
 from calibreport.analysis.metrics.definition import Measurement
+from calibreport.analysis.metrics.discrimination import BACKWARD_AUROC, WEAK_AUROC
 from calibreport.analysis.metrics.recalibration import coarse_tally, fitted
 from calibreport.analysis.results import rounded
 from calibreport.analysis.selection import graded_rows
@@ -18,8 +19,6 @@ from calibreport.stats.decisions.tally import Tally, one_attempt_each
 from calibreport.stats.decisions.thresholds import DOUBT, Candidates, growth_needed, loosest_safe
 from calibreport.stats.sample import Integers, Sample, distinct, number_questions, take
 
-_WEAK_AUROC = 0.6
-_BACKWARD_AUROC = 0.45
 _LEAST_SKILL = 0.01
 
 
@@ -108,6 +107,6 @@ def _map(sample: Sample, tally: Tally, fit: Recalibration) -> ConfidenceMap:
         tuple(fit.stated.tolist()),
         tuple(fit.corrected.tolist()),
         float(typical),
-        tells_nothing=at_best < _WEAK_AUROC,
-        backwards=at_best < _BACKWARD_AUROC,
+        tells_nothing=at_best < WEAK_AUROC,
+        backwards=at_best < BACKWARD_AUROC,
     )

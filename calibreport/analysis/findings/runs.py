@@ -13,6 +13,7 @@ from calibreport.analysis.metrics import (
     RANDOM_BASELINE,
     Metric,
 )
+from calibreport.analysis.metrics.discrimination import BACKWARD_AUROC, WEAK_AUROC
 from calibreport.analysis.results import Finding, Run
 from calibreport.analysis.standings import Standings
 from calibreport.analysis.wording import is_or_are, listing, points, too_close, whole
@@ -22,7 +23,6 @@ NOTABLE_GAP = 0.02
 NOTABLE_AUROC = 0.05
 TYPICAL_GAP = "the typical gap between its confidence and how often it is right"
 NEAR_RANDOM = 0.05
-WEAK_AUROC, BACKWARD_AUROC = 0.6, 0.45
 EVEN_SPREAD = 0.2
 """The largest share of answers that may have to move bins to make the histogram flat."""
 

@@ -5,6 +5,9 @@ from calibreport.stats import scores
 from calibreport.stats.intervals import of_loss
 from calibreport.stats.sample import Floats
 
+WEAK_AUROC, BACKWARD_AUROC = 0.6, 0.45
+"""Under these, confidence tells next to nothing, and is higher on the wrong answers."""
+
 
 def _risk_coverage(m: Measurement) -> tuple[float, Floats]:
     """The area and its draws. The score behind them is too large to keep."""

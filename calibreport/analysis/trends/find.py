@@ -54,11 +54,10 @@ def trends(report: Report) -> tuple[Trend, ...]:
 def _by_release(
     report: Report, owners: Sequence[Labelled], on: Benchmark | None, level: float
 ) -> Trend | None:
-    facts, dated = report.answers.presentation.models, defaultdict(list)
+    dated = defaultdict(list)
     for owner in owners:
-        known = facts.get(owner.model) or facts.get(report.names(owner.model))
-        if known and known.released:
-            dated[known.released, owner.model].append(owner)
+        if released := report.facts(owner.model).released:
+            dated[released, owner.model].append(owner)
     chosen = report.options.baseline_variant
     entrants = [_entrant(day, baseline_of(own, chosen)) for (day, _), own in sorted(dated.items())]
     if len(entrants) < FEWEST_POINTS or entrants[0].x == entrants[-1].x:

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from calibreport.analysis.findings.runs import NOTABLE_GAP, WEAK_AUROC
+from calibreport.analysis.findings.runs import NOTABLE_GAP
 from calibreport.analysis.metrics import AUROC, CALIBRATION_ERROR, METRICS, Metric
+from calibreport.analysis.metrics.discrimination import WEAK_AUROC
 from calibreport.analysis.results import ENOUGH_QUESTIONS, Benchmark, Finding, Report, Run, Series
 from calibreport.analysis.wording import is_or_are, listing, whole
 from calibreport.stats.sample import Interval
