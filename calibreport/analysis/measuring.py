@@ -20,7 +20,7 @@ from calibreport.analysis.results import (
     rounded_interval,
 )
 from calibreport.analysis.selection import graded_rows, scored_rows
-from calibreport.answers import NO_VALUE, RIGHT, RunAnswers, RunName
+from calibreport.answers import NO_VALUE, RIGHT, RunAnswers
 from calibreport.stats import curves, proportions
 from calibreport.stats.bins import lower_edges
 from calibreport.stats.calibration import versus_random
@@ -36,10 +36,6 @@ class Measured(NamedTuple):
     run: Run
     entries: Mapping[str, Entry]
     """By key, for each contested metric on which it has enough answers to be ranked."""
-
-    @property
-    def name(self) -> RunName:
-        return self.run.name
 
 
 def contested(options: ReportOptions) -> list[str]:

@@ -1,8 +1,6 @@
 """Assemble a Report from answers."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
 
 from calibreport.analysis.compare.judging import judge
 from calibreport.analysis.compare.pairs import contrast
@@ -11,21 +9,20 @@ from calibreport.analysis.decisions.across import decide
 from calibreport.analysis.decisions.results import Decisions
 from calibreport.analysis.findings.headlines import with_findings
 from calibreport.analysis.leaderboard import leaderboard
-from calibreport.analysis.measuring import Measured, measure_to_rank
+from calibreport.analysis.measuring import measure_to_rank
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.ordering import natural_key
 from calibreport.analysis.overview import overview
 from calibreport.analysis.results import Benchmark, Names, Report
 from calibreport.analysis.selection import allow_declining, keep_common, overlap
 from calibreport.analysis.workload import for_each_run
-from calibreport.answers import OWN_OUTPUT, Answers, RunAnswers
+from calibreport.answers import OWN_OUTPUT, Answers
 from calibreport.errors import InputError
+from calibreport.grouping import grouped
 from calibreport.parallel.workers import Workers
 from calibreport.text import clean
 
 DEFAULT_TITLE = "Calibration report"
-
-Member = TypeVar("Member", Measured, RunAnswers)
 
 
 def analyse(
@@ -41,24 +38,21 @@ def analyse(
     _check_distinct(answers, names)
     candidates = [run.name for run in answers.runs] if explain else []
     pairs = variant_pairs(candidates, options.baseline_variant)
-    groups = _by_benchmark(answers.runs)
+    groups = grouped((run.name.benchmark, run) for run in answers.runs)
     rows = {
         run.name: run
         for group in groups.values()
         for run in allow_declining(keep_common(group) if options.common else group)
     }
-    measured = for_each_run(
-        measure_to_rank, [(run, options) for run in rows.values()], "Measuring", workers
-    )
-    boards = {
-        name: leaderboard(runs, options, names) for name, runs in _by_benchmark(measured).items()
-    }
+    to_measure = [(run, options) for run in rows.values()]
+    measured = for_each_run(measure_to_rank, to_measure, "Measuring", workers)
+    entrants = grouped((each.run.benchmark, each) for each in measured)
+    boards = {name: leaderboard(own, options, names) for name, own in entrants.items()}
     runs = {run.name: run for board, _ in boards.values() for run in board}
     tasks = [(rows[before], rows[after], options.bins) for before, after in pairs]
     contrasts = for_each_run(contrast, tasks, "Comparing", workers)
-    compared = defaultdict(list)
-    for pair in judge([(runs[before], runs[after]) for before, after in pairs], contrasts):
-        compared[pair.after.benchmark].append(pair)
+    judged = judge([(runs[before], runs[after]) for before, after in pairs], contrasts)
+    compared = grouped((pair.after.benchmark, pair) for pair in judged)
 
     benchmarks = tuple(
         Benchmark(
@@ -99,13 +93,6 @@ def _check_distinct(answers: Answers, names: Names) -> None:
                     f"calibreport.toml would show both {other!r} and {name!r} as {names(name)!r}. "
                     "Give them different display names or, to make them one, use `set`."
                 )
-
-
-def _by_benchmark(runs: Iterable[Member]) -> dict[str, list[Member]]:
-    groups = defaultdict(list)
-    for run in runs:
-        groups[run.name.benchmark].append(run)
-    return groups
 
 
 def _in_order(benchmarks: Iterable[str], named: Sequence[str]) -> list[str]:

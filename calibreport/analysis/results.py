@@ -18,6 +18,7 @@ from calibreport.analysis.standings import Standings
 from calibreport.analysis.trends.results import Trend
 from calibreport.analysis.wording import whole
 from calibreport.answers import UNNAMED_BENCHMARK, Answers, Example, ModelFacts, RunName, Source
+from calibreport.grouping import grouped
 from calibreport.stats.calibration import VersusRandom
 from calibreport.stats.sample import Interval
 
@@ -189,6 +190,11 @@ class Comparison(Struct, frozen=True):
         change = self.changes.get(metric.key)
         return change if change and change.significant else None
 
+    def movement(self, metric: Metric) -> int:
+        """1 where it clearly rose, −1 where it clearly fell, and else 0."""
+        change = self.significant(metric)
+        return 0 if change is None else 1 if change.change > 0 else -1
+
 
 class Finding(Struct, frozen=True):
     kind: str
@@ -323,11 +329,7 @@ class Report(Struct, frozen=True):
     @property
     def source_notes(self) -> dict[str, list[str]]:
         """Each note on how files were read, with the files that it is about."""
-        about: dict[str, list[str]] = {}
-        for source in self.sources:
-            for note in source.notes:
-                about.setdefault(note, []).append(source.path)
-        return about
+        return grouped((note, source.path) for source in self.sources for note in source.notes)
 
     @property
     def models(self) -> list[str]:

@@ -13,6 +13,7 @@ import numpy as np
 from calibreport.answers import RunName
 from calibreport.errors import InputError
 from calibreport.folder import Update
+from calibreport.grouping import grouped
 from calibreport.ids import ROW_KEYS, id_lines, keys_of
 from calibreport.parallel.scheduler import scheduled
 from calibreport.parallel.workers import Workers
@@ -33,22 +34,15 @@ def file_names(runs: Sequence[RunName], folder: Path) -> list[str]:
 
     Paths that differ only in case count as one, since the folder may be checked out anywhere.
     """
-    present: dict[str, list[str]] = {}
-    for path in sorted(folder.glob("*/*.jsonl")):
-        name = path.relative_to(folder).as_posix()
-        present.setdefault(name.lower(), []).append(name)
+    paths = (path.relative_to(folder).as_posix() for path in sorted(folder.glob("*/*.jsonl")))
+    present = grouped((name.lower(), name) for name in paths)
     names, taken = [], set()
     for run in runs:
         plain, marked = _choices(run)
-        holders = {
-            name: _run_in(folder / name)
-            for choice in (plain, marked)
-            for name in present.get(choice.lower(), [])
-        }
+        alike = present[plain.lower()]
+        holders = {name: _run_in(folder / name) for name in (*alike, *present[marked.lower()])}
         own = [name for name, holder in holders.items() if holder == run]
-        is_taken = plain.lower() in taken or any(
-            holders[name] or name != plain for name in present.get(plain.lower(), [])
-        )
+        is_taken = plain.lower() in taken or any(holders[name] or name != plain for name in alike)
         names.append(own[0] if own else marked if is_taken else plain)
         taken.add(names[-1].lower())
     return names

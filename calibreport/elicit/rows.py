@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from calibreport.elicit.grading.attempts import Attempt
 from calibreport.elicit.questions import Question
+from calibreport.grouping import grouped
 from calibreport.read.values.replies import read_confidences
 
 ROW_FIELDS = ("model", "benchmark", "variant", "id", "attempt", "correct", "confidence")
@@ -36,9 +37,7 @@ def measure(attempts: Sequence[Attempt]) -> dict[str, list[Measurement]]:
     if any(probability is not None for probability in probabilities):
         kinds["probability"] = each_attempt(probabilities)
     if repeated:
-        by_question: dict[str, list[Attempt]] = {}
-        for attempt in attempts:
-            by_question.setdefault(attempt.question.id, []).append(attempt)
+        by_question = grouped((attempt.question.id, attempt) for attempt in attempts)
         kinds["agreement"] = [_agreement(group) for group in by_question.values()]
     return kinds
 

@@ -1,12 +1,12 @@
 """Tables for LaTeX. They need the booktabs package, and no other."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
 from calibreport.analysis.metrics import METRICS, Metric
 from calibreport.analysis.results import Benchmark, Figures, Report, Run
 from calibreport.answers import UNNAMED_BENCHMARK
+from calibreport.grouping import grouped
 from calibreport.render import escape
 from calibreport.render.blocks import Table
 from calibreport.render.tables import cells
@@ -58,14 +58,11 @@ def paper_table(report: Report) -> str:
 
 def _by_model(report: Report) -> list[tuple[tuple[str, str | None], Shown]]:
     """Those on most benchmarks first, and then by their mean place."""
-    runs: dict[tuple[str, str | None], dict[str, Run]] = defaultdict(dict)
-    places = defaultdict(list)
-    for benchmark in report.benchmarks:
-        for place, run in enumerate(benchmark.runs):
-            runs[run.model, run.variant][benchmark.name] = run
-            places[run.model, run.variant].append(place)
-    order = sorted(runs, key=lambda name: (-len(places[name]), fmean(places[name])))
-    return [(name, [(b, runs[name].get(b.name)) for b in report.benchmarks]) for name in order]
+    every = [each for benchmark in report.benchmarks for each in enumerate(benchmark.runs)]
+    places = grouped(((run.model, run.variant), place) for place, run in every)
+    runs = {((run.model, run.variant), run.benchmark): run for _, run in every}
+    order = sorted(places, key=lambda name: (-len(places[name]), fmean(places[name])))
+    return [(name, [(b, runs.get((name, b.name))) for b in report.benchmarks]) for name in order]
 
 
 def _slice_lines(shown: Shown, metrics: Sequence[Metric]) -> Iterator[str]:

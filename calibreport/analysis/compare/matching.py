@@ -1,12 +1,12 @@
 """Which run of a head is which run of its base."""
 
 import hashlib
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from calibreport.answers import RunAnswers
+from calibreport.grouping import grouped
 
 
 def match(
@@ -21,9 +21,7 @@ def match(
     earlier = {run.name: run for run in base}
     pairs = [(earlier.pop(run.name), run) for run in head if run.name in earlier]
     matched = {run.name for _, run in pairs}
-    gone = defaultdict(list)
-    for run in earlier.values():
-        gone[_digest(run)].append(run)
+    gone = grouped((_digest(run), run) for run in earlier.values())
     for run in head if gone else ():
         if run.name not in matched and (twins := gone[_digest(run)]):
             pairs.append((twins.pop(0), run))

@@ -18,6 +18,7 @@ from calibreport.analysis.wording import listing
 from calibreport.analysis.workload import for_each_run
 from calibreport.answers import Answers
 from calibreport.errors import InputError
+from calibreport.grouping import grouped
 from calibreport.parallel.workers import Workers
 from calibreport.text import clean, did_you_mean, listed, quoted
 
@@ -80,10 +81,7 @@ def _select(report: Report, wanted: str) -> tuple[str, dict[str, list[Run]]]:
         hint = did_you_mean(wanted, sorted(known))
         raise InputError(f"--models: no model is called {quoted(wanted)}. {hint}")
     label, runs = next(iter(choices[wanted if wanted in choices else alike[0]].items()))
-    by_benchmark = defaultdict(list)
-    for run in runs:
-        by_benchmark[run.benchmark].append(run)
-    return label, dict(by_benchmark)
+    return label, grouped((run.benchmark, run) for run in runs)
 
 
 def _label(run: Run, names: Names) -> str:

@@ -1,12 +1,12 @@
 """Decide which variant of a model each of its other variants is compared with."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from calibreport.analysis.ordering import natural_key
 from calibreport.analysis.results import Labelled
 from calibreport.answers import RunName
 from calibreport.errors import InputError
+from calibreport.grouping import grouped
 
 PLAIN = (None, "standard", "baseline")
 
@@ -17,11 +17,8 @@ def variant_pairs(names: Sequence[RunName], baseline: str | None) -> list[tuple[
     if baseline is not None and baseline not in variants:
         known = f"The variants are {', '.join(variants)}" if variants else "No run has a variant"
         raise InputError(f"--baseline-variant {baseline!r} matches no run. {known}.")
-    families = defaultdict(list)
-    for name in names:
-        families[name.model, name.benchmark].append(name)
     pairs = []
-    for family in families.values():
+    for family in grouped(((name.model, name.benchmark), name) for name in names).values():
         first, *others = sorted(family, key=lambda name: precedence(name.variant, baseline))
         pairs += [(first, other) for other in others]
     return pairs

@@ -1,6 +1,5 @@
 """Maps, thresholds and their transfer, with none of a report's intervals, ranks or curves."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from calibreport.analysis.results import Benchmark, Names, Run, rounded
 from calibreport.analysis.selection import graded_rows
 from calibreport.analysis.workload import for_each_run
 from calibreport.answers import Answers, RunAnswers
+from calibreport.grouping import grouped
 from calibreport.parallel.workers import Workers
 from calibreport.stats.sample import distinct
 
@@ -34,9 +34,7 @@ class Calibration(NamedTuple):
 
     @property
     def benchmarks(self) -> list[Benchmark]:
-        groups = defaultdict(list)
-        for run in self.runs:
-            groups[run.benchmark].append(run)
+        groups = grouped((run.benchmark, run) for run in self.runs)
         return [
             Benchmark(name, self.names(name), tuple(groups[name]), {}, None, ())
             for name in sorted(groups, key=natural_key)

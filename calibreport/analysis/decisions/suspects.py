@@ -9,6 +9,7 @@ from calibreport.analysis.decisions.results import Suspect
 from calibreport.analysis.results import rounded
 from calibreport.analysis.selection import graded_rows, scored_rows
 from calibreport.answers import WRONG, Answers, RunAnswers
+from calibreport.grouping import grouped
 from calibreport.ids import Keys
 from calibreport.stats.sample import Flags, Floats, Integers, distinct
 
@@ -28,10 +29,7 @@ def find_suspects(
 
 def comparable_runs(answers: Answers) -> dict[str, list[RunAnswers]]:
     """The runs that state a confidence, on each benchmark that has at least two."""
-    groups = defaultdict(list)
-    for run in answers.runs:
-        if scored_rows(run).any():
-            groups[run.name.benchmark].append(run)
+    groups = grouped((run.name.benchmark, run) for run in answers.runs if scored_rows(run).any())
     return {name: groups[name] for name in sorted(groups) if len(groups[name]) > 1}
 
 

@@ -1,6 +1,5 @@
 """Try each run's thresholds and map on the same model's other benchmarks."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
@@ -9,6 +8,7 @@ from calibreport.analysis.decisions.fitting import independent
 from calibreport.analysis.decisions.results import Breach
 from calibreport.analysis.results import Run, rounded
 from calibreport.answers import RunAnswers, RunName
+from calibreport.grouping import grouped
 from calibreport.stats.decisions.drift import (
     BANDS,
     FALSE_ALARMS,
@@ -25,10 +25,7 @@ _AT_ONCE = 64
 
 def find_breaches(every: Iterable[Run], rows: Mapping[RunName, RunAnswers]) -> tuple[Breach, ...]:
     """The failures that are clear after allowing for every test, the worst first."""
-    by_model = defaultdict(list)
-    for run in every:
-        if run.has_enough_scored:
-            by_model[run.model, run.variant].append(run)
+    by_model = grouped(((run.model, run.variant), run) for run in every if run.has_enough_scored)
     series = [runs for runs in by_model.values() if len(runs) > 1]
     tests = sum(
         (len(runs) - 1) * (2 * BANDS + len(run.guarantees)) for runs in series for run in runs

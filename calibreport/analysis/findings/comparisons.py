@@ -1,6 +1,6 @@
 """How a comparison reads: what it could have seen, and why it may differ from the ranks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -8,6 +8,7 @@ from calibreport.analysis.metrics import Metric
 from calibreport.analysis.results import Comparison, Names, Run
 from calibreport.analysis.standings import Standings
 from calibreport.analysis.wording import listing
+from calibreport.grouping import grouped
 
 
 def power(pairs: Sequence[Comparison], metrics: Sequence[Metric], noun: str = "change") -> str:
@@ -56,8 +57,7 @@ def as_whole(pair: Comparison) -> Comparison:
 
 def gain(pair: Comparison, metric: Metric) -> int:
     """1 where the later side is clearly better, −1 where it is clearly worse, and else 0."""
-    change = pair.significant(metric)
-    return 0 if change is None else metric.direction * (1 if change.change > 0 else -1)
+    return metric.direction * pair.movement(metric)
 
 
 def against_ranks(pair: Comparison, metric: Metric, standings: Mapping[str, Standings]) -> str:
@@ -80,3 +80,9 @@ def against_ranks(pair: Comparison, metric: Metric, standings: Mapping[str, Stan
         else "the gap is borderline"
     )
     return f"The ranks by {metric.noun} {verdict}: {why}."
+
+
+def once_each(reasons: Iterable[tuple[str, str]], lead: str) -> Iterator[str]:
+    """Each sentence that is not empty, after any `lead` ("For") and all that it is about."""
+    for why, subjects in grouped(pair for pair in reasons if pair[0]).items():
+        yield f"{lead} {listing(subjects)}, t{why[1:]}" if lead else why

@@ -1,12 +1,12 @@
 """How two models differ over the benchmarks that they share, in sentences."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from calibreport.analysis.findings.comparisons import against_ranks, power
+from calibreport.analysis.findings.comparisons import against_ranks, once_each, power
 from calibreport.analysis.metrics import ACCURACY, AUROC, CALIBRATION_ERROR, Metric
 from calibreport.analysis.results import Comparison, Names, Report
 from calibreport.analysis.wording import listing
+from calibreport.grouping import grouped
 
 _MERITS = {
     CALIBRATION_ERROR: "is better calibrated",
@@ -29,12 +29,7 @@ def verdict(
         return f"{metric.label} could not be measured for both."
     way = metric.direction or 1
     merit = _MERITS.get(metric, f"has the {'higher' if way > 0 else 'lower'} {metric.noun}")
-    places: dict[int, list[str]] = defaultdict(list)
-    for pair in pairs:
-        change = pair.significant(metric)
-        places[way * (1 if change.change > 0 else -1) if change else 0].append(
-            place_of(pair, names)
-        )
+    places = grouped((way * pair.movement(metric), place_of(pair, names)) for pair in pairs)
 
     def on(sign: int) -> str:
         if len(pairs) == 1:
@@ -54,10 +49,9 @@ def verdict(
 def notes(pairs: Sequence[Comparison], metrics: Sequence[Metric], report: Report) -> Iterator[str]:
     yield from filter(None, (power(pairs, [metric], "gap") for metric in metrics))
     standings = {benchmark.name: benchmark.standings for benchmark in report.benchmarks}
-    places = defaultdict(list)
-    for metric in metrics:
-        for pair in pairs:
-            if why := against_ranks(pair, metric, standings[pair.after.benchmark]):
-                places[why].append(place_of(pair, report.names))
-    for why, where in places.items():
-        yield why if len(pairs) == 1 else f"On {listing(where)}, t{why[1:]}"
+    reasons = (
+        (against_ranks(pair, metric, standings[pair.after.benchmark]), place_of(pair, report.names))
+        for metric in metrics
+        for pair in pairs
+    )
+    yield from once_each(reasons, "On" * (len(pairs) > 1))

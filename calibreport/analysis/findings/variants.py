@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from calibreport.analysis.findings.comparisons import against_ranks, power
+from calibreport.analysis.findings.comparisons import against_ranks, once_each, power
 from calibreport.analysis.metrics import (
     ACCURACY,
     AUROC,
@@ -27,25 +27,14 @@ def variant_findings(benchmark: Benchmark, ranked_by: Metric, names: Names) -> l
         if pair.changes and pair.before.has_enough_graded and pair.after.has_enough_graded:
             before = "the default" if pair.before.variant is None else names(pair.before.variant)
             switches[f"switching from {before} to {names(pair.after.variant)}"].append(pair)
-    findings = []
+    findings, standings = [], benchmark.standings
     for switch, pairs in switches.items():
         where = "among the questions that both answered, " * any(p.is_partial for p in pairs)
         finding = _effect(where + switch, pairs, names)
-        text = f"{finding.text}. {_against_ranks(pairs, benchmark, ranked_by, names)}"
+        reasons = ((against_ranks(p, ranked_by, standings), names(p.after.model)) for p in pairs)
+        text = f"{finding.text}. {' '.join(once_each(reasons, 'For' * (len(pairs) > 1)))}"
         findings.append(replace(finding, text=text.rstrip(". ")))
     return sorted(findings, key=lambda finding: -finding.weight)[:MOST_VARIANTS]
-
-
-def _against_ranks(
-    pairs: Sequence[Comparison], benchmark: Benchmark, ranked_by: Metric, names: Names
-) -> str:
-    models = defaultdict(list)
-    for pair in pairs:
-        if why := against_ranks(pair, ranked_by, benchmark.standings):
-            models[why].append(names(pair.after.model))
-    return " ".join(
-        why if len(pairs) == 1 else f"For {listing(who)}, t{why[1:]}" for why, who in models.items()
-    )
 
 
 def _effect(switch: str, pairs: Sequence[Comparison], names: Names) -> Finding:

@@ -15,6 +15,7 @@ from calibreport.analysis.results import Benchmark, Labelled, Report, Run, Serie
 from calibreport.analysis.standings import Named, Standings
 from calibreport.analysis.trends import wording
 from calibreport.analysis.trends.results import Point, Trend
+from calibreport.grouping import grouped
 from calibreport.stats.resample import SEED
 from calibreport.stats.sample import Integers
 from calibreport.text import counted
@@ -54,10 +55,7 @@ def trends(report: Report) -> tuple[Trend, ...]:
 def _by_release(
     report: Report, owners: Sequence[Labelled], on: Benchmark | None, level: float
 ) -> Trend | None:
-    dated = defaultdict(list)
-    for owner in owners:
-        if released := report.facts(owner.model).released:
-            dated[released, owner.model].append(owner)
+    dated = grouped(((day, o.model), o) for o in owners if (day := report.facts(o.model).released))
     chosen = report.options.baseline_variant
     entrants = [_entrant(day, baseline_of(own, chosen)) for (day, _), own in sorted(dated.items())]
     if len(entrants) < FEWEST_POINTS or entrants[0].x == entrants[-1].x:

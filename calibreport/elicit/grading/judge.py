@@ -9,6 +9,7 @@ from calibreport.elicit.asking.calls import Caller, Request
 from calibreport.elicit.grading.attempts import MOST_BARE_WORDS, Attempt, Ungraded
 from calibreport.elicit.prompts import ask_judge
 from calibreport.elicit.questions import Question
+from calibreport.grouping import grouped
 from calibreport.read.values.replies.amounts import plain
 from calibreport.read.values.replies.answers import Weight
 from calibreport.read.values.replies.final_answer import final_answer
@@ -90,9 +91,7 @@ async def _meanings(
     meanings: dict[Form, str | None] = {form: form[1] for form in wrong}
     largest, left = right.copy(), list(wrong)
     while left:
-        by_question: dict[str, list[Form]] = {}
-        for form in left:
-            by_question.setdefault(form[0], []).append(form)
+        by_question = grouped((form[0], form) for form in left)
         pairs = [
             (first, other)
             for question, (first, *others) in by_question.items()

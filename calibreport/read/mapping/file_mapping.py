@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from calibreport.grouping import grouped
+
 Spellings = tuple[str, ...]
 """One field, and then any others that stand in for it in rows that lack it."""
 
@@ -65,10 +67,7 @@ class FileMapping:
 
     def by_role(self) -> dict[str, list[str]]:
         """The fields that serve each role."""
-        roles: dict[str, dict[str, None]] = {}
-        for signal in self.signals:
-            for role, name in signal.by_role().items():
-                roles.setdefault(role, {})[name] = None
+        roles = grouped(pair for signal in self.signals for pair in signal.by_role().items())
         shared = {role: [spellings[0]] for role, spellings in self.fields.items()}
         questions = {"id": list(self.inputs)} if self.inputs else {}
-        return {role: list(names) for role, names in roles.items()} | questions | shared
+        return {role: [*dict.fromkeys(own)] for role, own in roles.items()} | questions | shared

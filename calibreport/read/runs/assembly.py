@@ -1,12 +1,13 @@
 """Join the files' parts of each run, settle repeats, and count what each file gave."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
 from calibreport.answers import RIGHT, UNGRADED, WRONG, RunAnswers, RunName, Source, Wants
+from calibreport.grouping import grouped
 from calibreport.ids import ROW_KEYS
 from calibreport.read.checks.repeats import Answer, are_parts, conflict_fault, pooling_fault
 from calibreport.read.faults import Fault
@@ -213,21 +214,18 @@ def _parts_by_run(
 ) -> dict[RunName, list[tuple[int, Part]]]:
     """Each run's parts, with the numbers of their files, under the name that is published."""
     parts = [
-        (
-            number,
-            part._replace(name=RunName._make(n and file.options.renamed(n) for n in part.name)),
-        )
+        (number, part._replace(name=_respelt(part.name, file.options.renamed)))
         for number, (file, each) in enumerate(zip(files, results, strict=True))
         for part in each.parts
         if not each.hints.roles
         or allows(file.options, {k: v or "" for k, v in part.name._asdict().items()})
     ]
-    shown, runs = public_names(n for _, part in parts for n in part.name if n), defaultdict(list)
-    for number, part in parts:
-        runs[RunName._make(shown.get(name or "", name) for name in part.name)].append(
-            (number, part)
-        )
-    return runs
+    shown = public_names(n for _, part in parts for n in part.name if n)
+    return grouped((_respelt(each[1].name, lambda n: shown.get(n, n)), each) for each in parts)
+
+
+def _respelt(name: RunName, spelling: Callable[[str], str]) -> RunName:
+    return RunName._make(each and spelling(each) for each in name)
 
 
 def _constant(value: int, size: int) -> Array:

@@ -3,13 +3,13 @@
 Whatever a tool varies tells runs apart, and whatever it repeats is an attempt.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
+from calibreport.grouping import grouped
 from calibreport.read.files import FileResult
 from calibreport.read.formats.harnesses.log import Log, Settings
 from calibreport.read.formats.harnesses.settings import Described, described, telling
@@ -46,9 +46,7 @@ def reconciled(results: Sequence[FileResult]) -> list[FileResult]:
     entries = _each(entries, lambda e: (e.part.name.benchmark, e.log.task), _as_suites)
     entries = _each(entries, lambda e: e.part.name.benchmark, _as_variants)
     entries = _each(entries, lambda e: (e.part.name, e.log.task, e.setup), _as_attempts)
-    parts = defaultdict(list)
-    for entry in entries:
-        parts[entry.file].append(entry.part)
+    parts = grouped((entry.file, entry.part) for entry in entries)
     return [_with_parts(result, parts[number]) for number, result in enumerate(results)]
 
 
@@ -90,10 +88,7 @@ def _entry(file: int, log: Log, part: Part) -> _Entry:
 
 
 def _groups(entries: Iterable[_Entry], key: Callable[[_Entry], Hashable]) -> list[list[_Entry]]:
-    groups = defaultdict(list)
-    for entry in entries:
-        groups[key(entry)].append(entry)
-    return list(groups.values())
+    return list(grouped((key(entry), entry) for entry in entries).values())
 
 
 def _each(

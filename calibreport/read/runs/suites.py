@@ -6,6 +6,7 @@ from itertools import takewhile
 import numpy as np
 
 from calibreport.answers import UNNAMED_BENCHMARK
+from calibreport.grouping import grouped
 from calibreport.read.formats.harnesses.log import Log, Questions
 from calibreport.read.formats.harnesses.settings import described, telling
 from calibreport.read.runs.parts import Part
@@ -61,9 +62,7 @@ def _questions(log: Log, parts: Sequence[Part]) -> Questions:
 
 def _suites(logs: Sequence[Questions]) -> list[list[int]]:
     """The numbers of the logs, in groups that are linked by the questions that they share."""
-    copies: dict[bytes, list[int]] = {}
-    for number, each in enumerate(logs):
-        copies.setdefault(np.sort(each.texts).tobytes(), []).append(number)
+    copies = grouped((np.sort(each.texts).tobytes(), number) for number, each in enumerate(logs))
     suites: list[list[list[int]]] = []
     for own in copies.values():
         near = [s for s in suites if any(_are_alike(logs[own[0]], logs[n[0]]) for n in s)]

@@ -1,6 +1,5 @@
 """What a model's own view says. The page's script lays it out when it is asked for."""
 
-from collections import defaultdict
 from collections.abc import Hashable, Iterator
 
 import numpy as np
@@ -15,6 +14,7 @@ from calibreport.analysis.metrics import (
 )
 from calibreport.analysis.results import Benchmark, Report, Run
 from calibreport.answers import ModelFacts
+from calibreport.grouping import grouped
 from calibreport.render.content import verdicts
 
 FIGURES = (CALIBRATION_ERROR, ACCURACY, MEAN_CONFIDENCE, AUROC)
@@ -49,14 +49,9 @@ class Profile(Struct, frozen=True):
 
 def profiles(report: Report) -> dict[str, Profile]:
     """By each model's own name."""
-    runs, series, cards = defaultdict(list), defaultdict(list), defaultdict(list)
-    for each in report.overview:
-        series[each.model].append(each)
-    for run, card in _cards(report):
-        runs[run.model].append(run)
-        cards[run.model].append(card)
-    found = {}
-    for model, own in runs.items():
+    series = grouped((each.model, each) for each in report.overview)
+    cards, found = grouped(_cards(report)), {}
+    for model, own in grouped((run.model, run) for run in report.runs).items():
         facts = report.facts(model)
         sentence, asides, _ = verdicts.of_model(report, own, series[model])
         found[model] = Profile(_facts(facts), facts.url, sentence, list(asides), cards[model])
@@ -72,11 +67,9 @@ def _facts(facts: ModelFacts) -> list[str]:
     return list(filter(None, words))
 
 
-def _cards(report: Report) -> Iterator[tuple[Run, Card]]:
-    failures = defaultdict(list)
-    for breach in report.decisions.breaches:
-        name = breach.model, breach.benchmark, breach.variant
-        failures[name].append(f"Its {failure(breach, report.names)}.")
+def _cards(report: Report) -> Iterator[tuple[str, Card]]:
+    """Each run's, with its model."""
+    breaches = grouped(((b.model, b.benchmark, b.variant), b) for b in report.decisions.breaches)
     for benchmark in report.benchmarks:
         varied = len({run.variant for run in benchmark.runs}) > 1
         among = sum(1 for run in benchmark.runs if run.position)
@@ -90,11 +83,11 @@ def _cards(report: Report) -> Iterator[tuple[Run, Card]]:
                 figures=[metric.format(run.value(metric)) for metric in FIGURES],
                 reading=_sentence(reading(run.map)) if run.map else "",
                 promises=[(exact(each.risk), promise(each)) for each in run.guarantees],
-                failures=failures[run.name],
+                failures=[f"Its {failure(each, report.names)}." for each in breaches[run.name]],
                 ties=ties if placed else None,
                 further_ties=further,
             )
-            yield run, card
+            yield run.model, card
 
 
 def _ties(benchmark: Benchmark, key: str) -> Iterator[tuple[Run, list[int], int]]:

@@ -2,11 +2,11 @@
 
 import re
 import zlib
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
+from calibreport.grouping import grouped
 from calibreport.read.formats.harnesses.log import Label, Settings
 from calibreport.read.runs.privacy import checksum
 from calibreport.read.sources import limits
@@ -35,9 +35,7 @@ def settings_of(
         prompts: The table's headings, which only a JSON export has.
         providers: The providers of the export's config, likewise.
     """
-    alike = defaultdict(list)
-    for column in sorted(columns):
-        alike[column[1:]].append(column)
+    alike = grouped((column[1:], column) for column in sorted(columns))
     texts = {column.prompt for column, is_text in columns.items() if is_text}
     for column in columns:
         twins, configs = alike[column[1:]], list(_configs(providers, column))

@@ -2,9 +2,9 @@
 
 import json
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
+from calibreport.grouping import grouped
 from calibreport.read.formats.harnesses.log import Label, Settings
 from calibreport.read.runs.privacy import checksum, public_name, without_secrets
 from calibreport.text import as_text
@@ -50,9 +50,7 @@ def telling(rivals: Sequence[Described]) -> set[tuple[str, str]]:
     for name in _in_order(rivals):
         finer: list[list[Described]] = []
         for group in alike:
-            by_text = defaultdict(list)
-            for rival in group:
-                by_text[rival.get(name)].append(rival)
+            by_text = grouped((rival.get(name), rival) for rival in group)
             chosen |= {(name, text) for text in by_text if text and len(by_text) > 1}
             finer += by_text.values()
         alike = finer

@@ -1,11 +1,11 @@
 """Tables that JSON holds as a list for each field, or as a list for each row."""
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
 from msgspec import Raw
 
+from calibreport.grouping import grouped
 from calibreport.read.formats.json.row_sets import SAMPLE_ROWS, Route, RowSet, fields_of, promise
 from calibreport.read.formats.json.values import (
     decode_raw,
@@ -29,10 +29,7 @@ def parallel_lists(lists: Lists, route: Route, named: Sequence[str]) -> RowSet |
 
     A list that is needed joins them whatever its length, so that the mismatch is reported.
     """
-    by_length: dict[int, list[str]] = defaultdict(list)
-    for name, cells in lists.items():
-        by_length[len(cells)].append(name)
-    groups = [names for length, names in by_length.items() if length]
+    groups = grouped((len(cells), name) for name, cells in lists.items() if cells).values()
     if not groups:
         return None
     names = max(groups, key=lambda own: (len(_needs(own, named)), len(own), len(lists[own[0]])))

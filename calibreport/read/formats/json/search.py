@@ -1,6 +1,5 @@
 """Find the sets of results in a JSON document, among its settings, totals and other tables."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -9,6 +8,7 @@ from itertools import islice
 import msgspec
 from msgspec import Raw
 
+from calibreport.grouping import grouped
 from calibreport.read.formats.chunk import chunk_of
 from calibreport.read.formats.json.columns import (
     header_in,
@@ -59,16 +59,14 @@ class Search:
         found = self._sets_in(root, ())
         if len(found) < 2:
             return found
-        kinds: dict[object, list[RowSet]] = defaultdict(list)
-        for each in found:
-            kinds[each.shape].append(each)
+        kinds = grouped((each.shape, each) for each in found)
         promises = {shape: self.promise(*sets) for shape, sets in kinds.items()}
         best = max(
             kinds, key=lambda k: (promises[k], bool(kinds[k][0].rows), sum(map(len, kinds[k])))
         )
         leader, fields = kinds[best][0], fields_of(kinds[best]).keys()
 
-        def is_like(shape: object) -> bool:
+        def is_like(shape: tuple[object, ...]) -> bool:
             other = kinds[shape][0]
             if bool(other.rows) != bool(leader.rows) or promises[shape] < 0:
                 return False

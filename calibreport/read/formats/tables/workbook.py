@@ -1,12 +1,12 @@
 """Excel workbooks. Sheets that hold no results are passed over."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 from typing import Any
 
+from calibreport.grouping import grouped
 from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.tables.headers import TOP_ROWS, Row, find_header, table_chunks
@@ -58,9 +58,8 @@ def _rows(sheet: Any) -> Iterator[Row]:
     """The sheet's rows. A cell that is merged down several rows belongs to each of them."""
     if not sheet.height:
         return
-    merges = defaultdict(list)
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
-        merges[top].append((column - sheet.start[1], bottom))
+    ranges, left = sheet.merged_cell_ranges or (), sheet.start[1]
+    merges = grouped((top, (column - left, bottom)) for (top, column), (bottom, _) in ranges)
     carried: dict[int, tuple[Any, int]] = {}
     for number, cells in enumerate(sheet.iter_rows()):
         for column, (value, bottom) in carried.items():

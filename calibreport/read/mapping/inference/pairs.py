@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from calibreport.grouping import grouped
 from calibreport.read.mapping.file_mapping import Signal, Spellings
 from calibreport.read.mapping.inference.choosing import Chooser
 from calibreport.read.mapping.inference.confidence_choice import (
@@ -101,11 +102,11 @@ def _variants(grade: Signal, confidences: Sequence[Spellings]) -> list[Signal]:
 
 
 def _flags_by_tag(chooser: Chooser) -> dict[Tag, list[str]]:
-    found: dict[Tag, list[str]] = {}
-    for name in chooser.with_values("correct") if chooser.is_free("correct") else ():
-        if is_flag(chooser.survey.column("grade", name)) and not is_judges(role_of(name).extra):
-            found.setdefault(role_of(name).tag, []).append(name)
-    return found
+    return grouped(
+        (role_of(name).tag, name)
+        for name in (chooser.with_values("correct") if chooser.is_free("correct") else ())
+        if is_flag(chooser.survey.column("grade", name)) and not is_judges(role_of(name).extra)
+    )
 
 
 def _confidences_by_tag(names: Sequence[str], tags: Sequence[Tag]) -> dict[Tag, list[str]]:

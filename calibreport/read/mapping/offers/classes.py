@@ -1,11 +1,12 @@
 """Labels with probabilities, which give both the grade and the confidence."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 
+from calibreport.grouping import grouped
 from calibreport.read.mapping import words
 from calibreport.read.mapping.inference.positive import AGAINST, opposites_in, positive_among
 from calibreport.read.mapping.offers.confidences import may_be_a_share, scales_of
@@ -49,11 +50,8 @@ def class_guesses(profiles: Sequence[Profile], vectors: Sequence[Vector]) -> Ite
 
 def _alike(shares: Sequence[Profile]) -> list[list[Profile]]:
     """Several models' probabilities have the same word for it, or names that fit one pattern."""
-    by_pattern = defaultdict(list)
-    for each in shares:
-        for before, _, after in splits(each.name):
-            by_pattern[before, after].append(each)
-    by_pattern.pop(("", ""), None)
+    parts = ((each, before, after) for each in shares for before, _, after in splits(each.name))
+    by_pattern = grouped(((before, after), each) for each, before, after in parts if before + after)
     by_word = [[each for each in shares if each.says({word})] for word in sorted(_OF_A_SHARE)]
     groups = [*by_word, max(by_pattern.values(), key=len, default=[])]
     return [group for group in groups if len(group) > 1]

@@ -1,10 +1,10 @@
 """Patterns for a table with a grade's column and a confidence's for each model."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import chain, product
 from typing import Any
 
+from calibreport.grouping import grouped
 from calibreport.read.mapping.offers.guess import Guess, Odds, together
 from calibreport.read.mapping.patterns import splits
 
@@ -14,11 +14,8 @@ def wide_guesses(
 ) -> Iterator[tuple[Guess, set[str]]]:
     """Each reading by a pair of patterns, with the fields that it takes in."""
     of_grades, of_confidences = _patterns(grades, role), _patterns(confidences, role)
-    pairs: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
-    for name in of_grades:
-        for grade, confidence in product(of_grades[name], of_confidences.get(name, ())):
-            if grade[1] != confidence[1]:
-                pairs[grade[0], confidence[0]].append((grade[1], confidence[1]))
+    both = (product(of_grades[name], of_confidences[name]) for name in of_grades)
+    pairs = grouped(((g[0], c[0]), (g[1], c[1])) for g, c in chain(*both) if g[1] != c[1])
     taken: set[tuple[str, str]] = set()
     # The shortest patterns leave most of the name to the model.
     for patterns in sorted(pairs, key=lambda each: (-len(pairs[each]), len("".join(each)), each)):
@@ -38,11 +35,11 @@ def wide_guesses(
 
 def _patterns(guesses: Sequence[Guess], role: str) -> dict[str, list[tuple[str, str]]]:
     """For each stretch of a name that may be a model's, each pattern and the field that fits it."""
-    found = defaultdict(list)
-    for field in dict.fromkeys(each.field for each in guesses if "{" not in each.field):
-        for before, name, after in splits(field):
-            found[name.casefold()].append((f"{before}{{{role}}}{after}", field))
-    return found
+    return grouped(
+        (name.casefold(), (f"{before}{{{role}}}{after}", field))
+        for field in dict.fromkeys(each.field for each in guesses if "{" not in each.field)
+        for before, name, after in splits(field)
+    )
 
 
 def _respelt(guess: Guess, pattern: str) -> Guess:
