@@ -19,7 +19,7 @@ from calibreport.analysis.decisions.fitting import run_decisions
 from calibreport.analysis.metrics.definition import Measurement
 from calibreport.analysis.selection import scored_rows
 from calibreport.answers import RIGHT
-from calibreport.cli.reading import reading_options
+from calibreport.cli import parameters
 from calibreport.read.load import read_answers
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.stats.sample import Flags, Floats, Sample
@@ -122,10 +122,11 @@ def print_row(*cells: object) -> None:
 
 @click.command()
 @click.argument("results", type=click.Path(exists=True, path_type=Path))
-@reading_options
-def main(results: Path, reading: ReadOptions) -> None:
+@parameters.reading
+def main(results: Path, **options: object) -> None:
     """Run the benchmark on RESULTS, a file or a folder."""
     warnings.simplefilter("ignore")  # MAPIE warns whenever it finds no threshold.
+    reading = ReadOptions.from_keywords(**options)
     scored = (run.take(scored_rows(run)) for run in read_answers(results, reading).runs)
     runs = [(run.confidence, run.grade == RIGHT) for run in scored if len(run.grade) >= 100]
     rng = np.random.default_rng(0)

@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from calibreport.analysis.compare.gates import Gates
+from calibreport.analysis.compare.options import Gates
 from calibreport.analysis.compare.revisions import revise
 from tests.simulated import (
     MODELS,

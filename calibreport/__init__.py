@@ -15,24 +15,22 @@ from typing import TYPE_CHECKING, Any
 from calibreport.errors import CalibreportError, InputError
 
 if TYPE_CHECKING:
+    from calibreport.api.analysing import Analysis, analyse, build, metrics
     from calibreport.api.calibrating import Calibrator, Recheck, calibrate
     from calibreport.api.checking import Check, check
     from calibreport.api.comparing import Changes, compare
     from calibreport.api.converting import convert
-    from calibreport.api.functions import analyse, build, metrics
     from calibreport.api.initialising import init
     from calibreport.api.questioning import questions
-    from calibreport.api.views import Analysis
 
 _MODULES = {
-    "initialising": ("init",),
-    "questioning": ("questions",),
+    "analysing": ("Analysis", "analyse", "build", "metrics"),
     "calibrating": ("Calibrator", "Recheck", "calibrate"),
     "checking": ("Check", "check"),
     "comparing": ("Changes", "compare"),
     "converting": ("convert",),
-    "functions": ("analyse", "build", "metrics"),
-    "views": ("Analysis",),
+    "initialising": ("init",),
+    "questioning": ("questions",),
 }
 
 __all__ = [

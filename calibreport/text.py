@@ -4,8 +4,10 @@ import re
 import reprlib
 import unicodedata
 import zlib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import get_close_matches
+
+from calibreport.errors import InputError
 
 LONGEST_NAME = 200
 MISSING_WORDS = frozenset({"", "-", "na", "n/a", "#n/a", "<na>", "nan", "none", "null"})
@@ -81,6 +83,11 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     if close := get_close_matches(word, [*choices, *spellings], n=1):
         return f"Did you mean {quoted(spellings.get(close[0], close[0]))}?"
     return f"Choose from: {listed(choices, 20)}."
+
+
+def check_known(name: str, choices: Collection[str], what: str) -> None:
+    if name not in choices:
+        raise InputError(f"{quoted(name)} is not {what}. {did_you_mean(name, choices)}")
 
 
 def flag(name: str) -> str:

@@ -1,6 +1,6 @@
 """Fit maps and thresholds, keep them in a file, apply them, and check that they still hold."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, overload
 
@@ -15,31 +15,32 @@ from calibreport.analysis.decisions.saved import Saved, SavedRun, spelled
 from calibreport.analysis.decisions.wording import exact
 from calibreport.analysis.options import parse_risks
 from calibreport.analysis.results import ENOUGH_QUESTIONS
-from calibreport.answers import Answers, RunName
+from calibreport.answers import RunName
 from calibreport.api.frames import frame_of
+from calibreport.api.jobs import OnRead
 from calibreport.errors import CalibreportError, InputError
 from calibreport.one_file import replace_file
 from calibreport.parallel.workers import Workers
 from calibreport.read.load import PathLike, Results, read_answers
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.render.data import map_records
-from calibreport.text import clean, counted, did_you_mean, quoted
+from calibreport.text import check_known, clean, counted, did_you_mean, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Risk = str | float
-OnRead = Callable[[Answers], object]
 
 
 def fit_results(
-    source: Results, reading: ReadOptions, risk: Sequence[float], on_read: OnRead = lambda _: None
+    source: Results, on_read: OnRead, /, risk: Risk | Iterable[Risk], **options: Any
 ) -> tuple[Saved, Calibration]:
     """What to save of the runs that are large enough to fit, and what was found of them all."""
+    reading, risks = ReadOptions.from_keywords(**options), parse_risks(risk)
     with Workers() as workers:
         answers = read_answers(source, reading, workers=workers)
         on_read(answers)
-        found = calibration_of(answers, risk, workers)
+        found = calibration_of(answers, risks, workers)
     if fitted := tuple(SavedRun.of(run) for run in found.runs if run.map):
         return Saved(saved.FORMAT, fitted), found
     largest = max(found.runs, key=lambda run: run.scored_questions)
@@ -77,18 +78,12 @@ def _content(path: Path) -> bytes:
 
 
 def check_results(
-    fits: Saved,
-    source: Results,
-    reading: ReadOptions,
-    *,
-    only: Only | None,
-    partial: bool,
-    on_read: OnRead = lambda _: None,
+    fits: Saved, source: Results, on_read: OnRead, /, only: Only | None, partial: bool, **rest: Any
 ) -> Checkup:
     if only not in (None, "thresholds", "map"):
         raise InputError(f"only is {quoted(only)}; it must be one of thresholds, map.")
     with Workers() as workers:
-        answers = read_answers(source, reading, workers=workers)
+        answers = read_answers(source, ReadOptions.from_keywords(**rest), workers=workers)
     on_read(answers)
     return check_saved(fits.runs, answers, only=only, partial=partial)
 
@@ -132,7 +127,7 @@ class Calibrator:
             risk: The error rates to find thresholds for; 2%, 5% and 10% by default.
             **reading: The reading options, such as `field={"correct": "hit"}`.
         """
-        return cls(fit_results(source, ReadOptions.from_keywords(**reading), parse_risks(risk))[0])
+        return cls(fit_results(source, lambda _: None, risk, **reading)[0])
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
@@ -207,8 +202,7 @@ class Calibrator:
             partial: Pass over runs that have no fresh results, which otherwise fail.
             **reading: The reading options.
         """
-        options = ReadOptions.from_keywords(**reading)
-        return Recheck(check_results(self._fits, source, options, only=only, partial=partial))
+        return Recheck(check_results(self._fits, source, lambda _: None, only, partial, **reading))
 
     @property
     def guarantees(self) -> "pd.DataFrame":
@@ -227,10 +221,7 @@ class Calibrator:
     def _run(self, names: dict[str, str | None]) -> SavedRun:
         runs: Sequence[SavedRun] = self._fits.runs
         for role, name in names.items():
-            if role not in RunName._fields:
-                raise InputError(
-                    f"{role!r} is not an option. {did_you_mean(role, RunName._fields)}"
-                )
+            check_known(role, RunName._fields, "an option")
             matching = [run for run in runs if getattr(run, role) == name]
             if not matching:
                 known = sorted({str(getattr(run, role)) for run in runs})

@@ -10,7 +10,7 @@ from calibreport.charts.figure import Figure
 from calibreport.errors import InputError
 from calibreport.one_file import replace_file
 from calibreport.render.site.renderer import Renderer
-from calibreport.text import did_you_mean, listed
+from calibreport.text import check_known, listed
 
 PNG_SCALE = 3
 
@@ -43,7 +43,7 @@ def chart_of(
         "released": lambda: figures.trends.released(None),
         "causes": lambda: figures.trends.causes(None),
     }
-    _require(kind, of_one, "a kind of chart")
+    check_known(kind, of_one, "a kind of chart")
     if kind in of_all and benchmark is None and len(report.benchmarks) > 1:
         figure = of_all[kind]()
     else:
@@ -90,10 +90,5 @@ def _benchmark(report: Report, name: str | None) -> Benchmark:
 def _own_name(report: Report, given: str, names: Collection[str], kind: str) -> str:
     """From a name as it was read, or as the report shows it."""
     own = {report.names(name): name for name in names} | {name: name for name in names}
-    _require(given, own, f"a {kind} in these results")
+    check_known(given, own, f"a {kind} in these results")
     return own[given]
-
-
-def _require(name: str, choices: Collection[str], what: str) -> None:
-    if name not in choices:
-        raise InputError(f"{name!r} is not {what}. {did_you_mean(name, choices)}")

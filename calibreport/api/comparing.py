@@ -6,9 +6,8 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.matchups import match_up
-from calibreport.analysis.compare.options import CompareOptions
+from calibreport.analysis.compare.options import CompareOptions, Gates
 from calibreport.analysis.compare.revisions import Revision, revise
 from calibreport.analysis.findings.comparisons import as_whole
 from calibreport.answers import Answers
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 Limit = str | float | None
+_NO_HEAD = "Give a BASE and a HEAD to compare, or name two models with --models A B."
 _CHANGE_COLUMNS = ("before", "after", "change", "low", "high", "p_value", "significant")
 
 
@@ -134,47 +134,33 @@ def compare(
         max_calibration_error=max_calibration_error,
         min_accuracy=min_accuracy,
     )
-    revision = compare_results(
-        [base] if head is None else [base, head],
-        ReadOptions.from_keywords(**reading),
-        CompareOptions.parse(models, metric, detect, allow_empty_base, base_root),
-        gates,
-        output=None if output is None else Path(output),
-        force=force,
-    )
-    return Changes(revision)
-
-
-def compare_results(
-    sources: "Sequence[Results]",
-    reading: ReadOptions,
-    options: CompareOptions,
-    gates: Gates,
-    *,
-    output: Path | None,
-    force: bool,
-) -> "Revision":
-    if not options.models and len(sources) != 2:
-        raise InputError("Give a BASE and a HEAD to compare, or name two models with --models A B.")
+    options = CompareOptions.parse(models, metric, detect, allow_empty_base, base_root)
+    read_as = ReadOptions.from_keywords(**reading)
     if options.models and gates.any:
         raise InputError("--models takes no gate. To gate one model on another, give each a path.")
     with ExitStack() as stack:
-        renderer = stack.enter_context(Renderer()) if output else None
-        with Workers() as workers:
-            if options.models:
-                together = sources[0] if len(sources) == 1 else cast("Results", sources)
-                answers = read_answers(together, reading, workers=workers)
-                revision = match_up(answers, options, workers)
-            else:
-                before = _read_base(sources[0], reading, options, workers)
-                after = read_answers(sources[1], reading, workers=workers)
-                _check_own_grades((before, after), reading, options)
-                revision = revise(before, after, gates, workers, options)
-        if output and renderer:
+        renderer = None if output is None else stack.enter_context(Renderer())
+        revision = _compared(base, head, read_as, options, gates)
+        if output is not None and renderer:
             from calibreport.render.site.files import revision_site
 
-            write_site(output, revision_site(revision, renderer), force=force)
-    return revision
+            write_site(Path(output), revision_site(revision, renderer), force=force)
+    return Changes(revision)
+
+
+def _compared(
+    base: Results, head: "Results | None", read: ReadOptions, options: CompareOptions, gates: Gates
+) -> Revision:
+    with Workers() as workers:
+        if options.models:
+            together = base if head is None else cast(Results, [base, head])
+            return match_up(read_answers(together, read, workers=workers), options, workers)
+        if head is None:
+            raise InputError(_NO_HEAD)
+        before = _read_base(base, read, options, workers)
+        after = read_answers(head, read, workers=workers)
+        _check_own_grades((before, after), read, options)
+        return revise(before, after, gates, workers, options)
 
 
 def _check_own_grades(

@@ -12,13 +12,13 @@ import msgspec
 import numpy as np
 
 from calibreport.answers import Answers, RunAnswers, Wants
-from calibreport.api.converted import check_nothing_is_lost, file_names, record_origins
+from calibreport.api.conversion_folder import check_nothing_is_lost, file_names, record_origins
 from calibreport.errors import InputError
 from calibreport.folder import CONVERSION_MANIFEST, updating
 from calibreport.ids import QuestionIds, publishable_id
 from calibreport.parallel.workers import Workers
 from calibreport.read.load import PathLike, Reading, Results, read_answers
-from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
+from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.mapping.roles import KEPT, NAMES, matches, role_of
 from calibreport.read.runs.privacy import public_name
 from calibreport.read.sharing import collector_paused
@@ -30,8 +30,8 @@ _BATCH_ROWS = 50_000
 
 
 def convert(
-    source: "Results",
-    output: "PathLike",
+    source: Results,
+    output: PathLike,
     *,
     keep: Sequence[str] = (),
     force: bool = False,
@@ -46,25 +46,13 @@ def convert(
         force: Replace a file even if it was edited, or holds what the new one lacks.
         **reading: The reading options, such as `scale=10`.
     """
-    return convert_files(
-        source, output, ReadOptions.from_keywords(**reading), keep=keep, force=force
-    )
-
-
-def convert_files(
-    source: Results,
-    output: PathLike,
-    options: ReadOptions = NO_OPTIONS,
-    *,
-    keep: Sequence[str] = (),
-    force: bool = False,
-) -> list[Path]:
+    options = ReadOptions.from_keywords(**reading)
     folder, keep = Path(output), list(dict.fromkeys([keep] if isinstance(keep, str) else keep))
     if native := [name for name in keep if name in NAMES and name != "response"]:
         raise InputError(f"--keep {quoted(native[0])}: this field is always written.")
     with Workers() as workers:
-        reading = Reading(source, options, Wants(ids=True, keep=keep), workers)
-        return _write(reading, folder, keep, workers, force=force)
+        found = Reading(source, options, Wants(ids=True, keep=keep), workers)
+        return _write(found, folder, keep, workers, force=force)
 
 
 def _write(

@@ -21,12 +21,12 @@ def init(folder: PathLike, **reading: Any) -> Path:
         folder: A folder of results that has no calibreport.toml yet.
         **reading: Reading options, which are written as settings for every file.
     """
-    return write_settings(Path(folder), ReadOptions.from_keywords(**reading))[0]
+    return write_settings(Path(folder), **reading)[0]
 
 
-def write_settings(folder: Path, options: ReadOptions) -> tuple[Path, int]:
+def write_settings(folder: Path, **keywords: Any) -> tuple[Path, int]:
     """The path written, and the number of choices that it leaves open."""
-    path = folder / CONFIG_NAME
+    path, options = folder / CONFIG_NAME, ReadOptions.from_keywords(**keywords)
     if not folder.is_dir():
         name = clean(str(folder))
         raise InputError(f"{name} is not a folder. Name the one that holds the results.")

@@ -1,18 +1,19 @@
 """List the questions that most runs got confidently wrong."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from calibreport.analysis.decisions.results import Suspect
 from calibreport.analysis.decisions.suspects import CONFIDENT, comparable_runs, find_suspects
-from calibreport.answers import Answers, RunAnswers
+from calibreport.answers import Answers, RunAnswers, Wants
 from calibreport.api.frames import frame_of_structs
-from calibreport.api.jobs import read_with_text
+from calibreport.api.jobs import Job
 from calibreport.errors import CalibreportError, InputError
-from calibreport.read.load import Results
+from calibreport.parallel.workers import Workers
+from calibreport.read.load import Results, read_answers
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.runs.repeats import has_repeats
 from calibreport.shares import parse_share
@@ -20,6 +21,11 @@ from calibreport.stats.sample import distinct
 
 if TYPE_CHECKING:
     import pandas as pd
+
+
+def read_with_text(source: Results, reading: ReadOptions) -> Answers:
+    with Workers() as workers:
+        return read_answers(source, reading, Wants(ids=True, text=True), workers)
 
 
 def list_suspects(answers: Answers, confident: float) -> tuple[Suspect, ...]:
@@ -53,12 +59,12 @@ def questions(
     return frame_of_structs(list_suspects(answers, least), Suspect)
 
 
-def questions_of(answers: Answers, read_again: Callable[[], Answers] | None) -> "pd.DataFrame":
+def questions_of(answers: Answers, job: Job) -> "pd.DataFrame":
     """Text is heavy and seldom wanted, so an analysis holds none, and it is read only now."""
     found = find_suspects(answers)
-    if found and read_again and not any(run.texts for run in answers.runs):
+    if found and not any(run.texts for run in answers.runs):
         try:
-            fresh = read_again()
+            fresh = read_with_text(job.source, job.reading)
         except (CalibreportError, OSError):
             fresh = None
         if fresh and _are_alike(answers, fresh):

@@ -1,5 +1,7 @@
 """--help, with the options under headings."""
 
+from collections.abc import Callable
+
 import click
 
 _HEADINGS = {
@@ -36,3 +38,7 @@ class SectionedCommand(click.Command):
 
 def _noting_repeats(option: click.Option, usage: str, text: str) -> tuple[str, str]:
     return usage, f"{text}  [repeatable]" if option.multiple else text
+
+
+def command(function: Callable[..., None]) -> click.Command:
+    return click.command(cls=SectionedCommand)(function)

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.losses import loss
+from calibreport.analysis.compare.options import Gates
 from calibreport.analysis.compare.pairs import full_contrast
 from calibreport.analysis.compare.regressions import clearly_worse
 from calibreport.analysis.compare.revisions import revise

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from calibreport.analysis.compare.failures import limit_failures
-from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.losses import loss
+from calibreport.analysis.compare.options import Gates
 from calibreport.analysis.compare.revisions import revise
 from calibreport.answers import UNGRADED, RunName
 from tests.simulated import answers_of, gathered, report_of

@@ -1,4 +1,4 @@
-from calibreport.cli.reading import describe_reading
+from calibreport.cli.messages import tell_reading
 from calibreport.read.load import read_answers
 
 
@@ -28,11 +28,12 @@ def test_check_lists_every_fault_and_still_describes_the_good_files(cli, write_r
     assert result.stderr.count("confidence is 800") == 63
 
 
-def test_the_summary_stays_short_with_many_files(write_rows, tmp_path):
+def test_the_summary_stays_short_with_many_files(write_rows, tmp_path, capsys):
     for number in range(30):
         write_rows(f"m{number}.jsonl", [{"correct": True, f"confidence_{number}": 80}])
         write_rows(f"empty{number}.jsonl", [])
-    lines = describe_reading(read_answers(tmp_path))
+    tell_reading(read_answers(tmp_path))
+    lines = capsys.readouterr().err.splitlines()
     assert lines[0] == "Read 30 files (JSONL): 30 rows; 30 runs."
     assert lines[-1].endswith("and 27 more.")
     assert len(lines) == 6

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import calibreport
-from calibreport.analysis.compare.gates import Gates
+from calibreport.analysis.compare.options import Gates
 from calibreport.analysis.compare.revisions import revise
 from calibreport.render.comment import revision_comment
 from tests.simulated import gathered, stated

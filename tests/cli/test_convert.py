@@ -8,7 +8,6 @@ import pytest
 
 import calibreport
 from calibreport.answers import Wants
-from calibreport.api.converting import convert_files
 from calibreport.read.load import read_answers
 from calibreport.read.mapping.options import ReadOptions
 from tests.killing import killed_at_each_step
@@ -42,8 +41,9 @@ def judged(number, reply, stored):
     ],
 )
 def test_the_output_reads_as_its_source_and_holds_no_text(rows, options, write_rows, tmp_path):
-    source, options = write_rows("in/m.jsonl", rows), ReadOptions.from_keywords(**options)
-    written = convert_files(source, tmp_path / "out", options)
+    source = write_rows("in/m.jsonl", rows)
+    written = calibreport.convert(source, tmp_path / "out", **options)
+    options = ReadOptions.from_keywords(**options)
     assert contents(read_answers(tmp_path / "out")) == contents(read_answers(source, options))
     assert {path.resolve().parent.parent for path in written} == {tmp_path / "out"}
     assert not any("secret" in path.read_text() for path in written)
@@ -224,6 +224,6 @@ def test_runs_whose_paths_end_alike_do_not_replace_each_other(cli, write_rows, t
 
 def test_ids_that_are_paths_are_hashed(write_rows, tmp_path):
     source = write_rows("m.jsonl", [ROW | {"id": "/home/me/q1.png"}, ROW | {"id": 7}])
-    (path,) = convert_files(source, tmp_path / "out")
+    (path,) = calibreport.convert(source, tmp_path / "out")
     assert re.findall(r'"id":(.)', path.read_text()) == ['"', "7"]
     assert "home" not in path.read_text()

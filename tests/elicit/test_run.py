@@ -238,5 +238,5 @@ def test_without_the_extra_it_says_what_to_install(bench, monkeypatch):
 
 
 def test_the_command_imports_nothing_heavy():
-    code = "import sys, calibreport.cli.run; print({'inspect_ai', 'numpy'} & set(sys.modules))"
+    code = "import sys, calibreport.cli; print({'inspect_ai', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

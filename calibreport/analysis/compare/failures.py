@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
-from calibreport.analysis.compare.gates import Gates
+from calibreport.analysis.compare.options import Gates
 from calibreport.analysis.findings.comparisons import run_on
 from calibreport.analysis.measuring import measure
 from calibreport.analysis.metrics import ACCURACY, CALIBRATION_ERROR, Metric

@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.judging import judge
-from calibreport.analysis.compare.options import CompareOptions
+from calibreport.analysis.compare.options import CompareOptions, Gates
 from calibreport.analysis.compare.pairs import contrast
 from calibreport.analysis.compare.revisions import Revision
 from calibreport.analysis.compare.variants import baseline_of, precedence

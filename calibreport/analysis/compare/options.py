@@ -1,10 +1,10 @@
-"""The choices that shape a comparison."""
+"""The choices that shape a comparison, and the limits that can fail it or a build."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from calibreport.errors import InputError
 from calibreport.shares import parse_share
@@ -12,6 +12,35 @@ from calibreport.text import did_you_mean, quoted
 
 DEFAULT_TARGET = 0.02
 _SMALLEST_TARGET = 0.0001
+
+
+@dataclass(frozen=True)
+class Gates:
+    """Limits are fractions from 0 to 1."""
+
+    max_calibration_error: float | None = None
+    min_accuracy: float | None = None
+    fail_on_regression: bool = False
+    tolerance: float = 0
+
+    @property
+    def any(self) -> bool:
+        limits = self.max_calibration_error, self.min_accuracy
+        return self.fail_on_regression or limits != (None, None)
+
+    @classmethod
+    def parse(cls, *, fail_on_regression: bool = False, **limits: str | float | None) -> Self:
+        """From limits as people write them: 0.15, 15 or "15%"."""
+        given = {name: parse_share(name, text) for name, text in limits.items() if text is not None}
+        if "tolerance" in given and not fail_on_regression:
+            raise InputError("--tolerance does nothing without --fail-on-regression. Add that.")
+        return cls(fail_on_regression=fail_on_regression, **given)
+
+    @classmethod
+    def among(cls, options: Mapping[str, Any]) -> tuple[Self, dict[str, Any]]:
+        """The gates among a command's options, and the rest of those."""
+        own = {each.name: options[each.name] for each in fields(cls) if each.name in options}
+        return cls.parse(**own), {name: options[name] for name in options.keys() - own}
 
 
 @dataclass(frozen=True)

@@ -7,11 +7,10 @@ from typing import Literal
 from msgspec import Struct
 
 from calibreport.analysis.compare.failures import Failure, failure, file_failure, limit_failures
-from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.compare.judging import judge
 from calibreport.analysis.compare.losses import loss
 from calibreport.analysis.compare.matching import match
-from calibreport.analysis.compare.options import CompareOptions
+from calibreport.analysis.compare.options import CompareOptions, Gates
 from calibreport.analysis.compare.pairs import full_contrast
 from calibreport.analysis.compare.regressions import clearly_worse, regressions
 from calibreport.analysis.findings.revisions import notes, signs_of, summary

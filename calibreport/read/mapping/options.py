@@ -14,7 +14,7 @@ from calibreport.read.mapping.patterns import NO_FIELD, PLACEHOLDER
 from calibreport.read.mapping.roles import NAMED_ONLY, NAMES, RUN_ROLES
 from calibreport.read.sources import limits
 from calibreport.shares import parse_share
-from calibreport.text import as_name, as_text, as_word, did_you_mean, flag, quoted
+from calibreport.text import as_name, as_text, as_word, check_known, did_you_mean, flag, quoted
 
 GRADE_MEANINGS = ("correct", "incorrect", "not_attempted", "ungraded")
 _SYNONYMS = {"right": "correct", "true": "correct", "wrong": "incorrect", "false": "incorrect"}
@@ -250,10 +250,8 @@ class ReadOptions:
     @classmethod
     def from_keywords(cls, **keywords: Any) -> Self:
         """Options from friendly values, such as `field={"correct": "hit"}` or `scale=10`."""
-        known = [option.name for option in dataclasses.fields(cls)]
         for name in keywords:
-            if name not in known:
-                raise InputError(f"{quoted(name)} is not an option. {did_you_mean(name, known)}")
+            check_known(name, [option.name for option in dataclasses.fields(cls)], "an option")
         return cls(**{name: value for name, value in keywords.items() if value is not None})
 
     def over(self, base: "ReadOptions") -> "ReadOptions":

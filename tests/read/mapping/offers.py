@@ -6,16 +6,17 @@ import shlex
 import click
 import numpy as np
 
-from calibreport.cli.reading import reading_options
+from calibreport.cli import parameters
 from calibreport.errors import InputError
 from calibreport.read.load import read_answers
+from calibreport.read.mapping.options import ReadOptions
 
 
 @click.command()
-@reading_options
+@parameters.reading
 @click.pass_obj
-def _parse(parsed, reading):
-    parsed.append(reading)
+def _parse(parsed, **reading):
+    parsed.append(ReadOptions(**reading))
 
 
 def outcome(path, flags=()):

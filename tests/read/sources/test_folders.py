@@ -133,7 +133,7 @@ def test_bad_options(keywords, words):
 
 def test_help_needs_no_heavy_import_and_jsonl_needs_no_pandas(write):
     script = """
-import sys, calibreport.cli.check, calibreport.cli.convert
+import sys, calibreport.cli
 assert not {"numpy", "msgspec"} & set(sys.modules)
 from calibreport.read.load import read_answers
 read_answers(sys.argv[1])

@@ -2,28 +2,24 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import click
 
-from calibreport.analysis.options import ReportOptions
-from calibreport.cli import shared
-from calibreport.cli.help import SectionedCommand
-from calibreport.cli.reading import reading_options
-from calibreport.read.mapping.options import ReadOptions
+from calibreport.cli import messages, parameters
+from calibreport.cli.help import command
 
 FORMATS = (".svg", ".png", ".pdf")
 
 
-@click.command(cls=SectionedCommand)
-@shared.paths_argument
+@command
+@parameters.paths
 @click.argument("kind")
-@click.option(
-    "-o",
-    "--output",
+@parameters.output(
+    "FILE",
+    "The file to write, which ends in .svg, .png or .pdf.",
     required=True,
     type=click.Path(path_type=Path, dir_okay=False),
-    metavar="FILE",
-    help="The file to write, which ends in .svg, .png or .pdf.",
 )
 @click.option("--benchmark", metavar="NAME", help="Needed where there are several.")
 @click.option("--model", "models", multiple=True, metavar="NAME", help="Draw only this model.")
@@ -35,8 +31,8 @@ FORMATS = (".svg", ".png", ".pdf")
     metavar="PIXELS",
     help="The figure's width. A PNG has three dots for each pixel.",
 )
-@shared.report_options
-@reading_options
+@parameters.report
+@parameters.reading
 def chart(
     paths: tuple[Path, ...],
     kind: str,
@@ -44,8 +40,7 @@ def chart(
     benchmark: str | None,
     models: tuple[str, ...],
     width: int,
-    options: ReportOptions,
-    reading: ReadOptions,
+    **options: Any,
 ) -> None:
     """Draw one figure as SVG, PNG or PDF.
 
@@ -55,8 +50,8 @@ def chart(
     if output.suffix.lower() not in FORMATS:
         raise click.BadParameter("The name must end in .svg, .png or .pdf.", param_hint="--output")
     from calibreport.api.charts import save_chart
-    from calibreport.api.jobs import analyse_results
+    from calibreport.api.jobs import Job
 
-    analysis = partial(analyse_results, paths, reading, options, shared.tell_reading)
+    analysis = partial(Job(paths, options).report, messages.tell_reading)
     save_chart(analysis, output, kind, benchmark, models or None, width)
-    shared.say(f"Wrote {output}.")
+    messages.say(f"Wrote {output}.")

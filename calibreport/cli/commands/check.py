@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from calibreport.cli.help import SectionedCommand
-from calibreport.cli.reading import describe_fields, describe_rows, reading_options
-from calibreport.cli.shared import paths_argument
+from calibreport.cli import parameters
+from calibreport.cli.help import command
+from calibreport.cli.messages import describe_fields, describe_rows
 from calibreport.errors import InputError
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.text import counted
@@ -17,14 +17,14 @@ if TYPE_CHECKING:
     from calibreport.read.mapping.file_mapping import FileMapping
 
 
-@click.command(cls=SectionedCommand)
-@paths_argument
-@reading_options
-def check(paths: tuple[Path, ...], reading: ReadOptions) -> None:
+@command
+@parameters.paths
+@parameters.reading
+def check(paths: tuple[Path, ...], **reading: Any) -> None:
     """Show how each file is understood, and every fault."""
     from calibreport.api.checking import read_for_checking, unread_replies
 
-    found = read_for_checking(paths, reading)
+    found = read_for_checking(paths, ReadOptions(**reading))
     answers, faults = found.answers, list(map(str, found.faults))
     read = [
         (file, result.mapping)

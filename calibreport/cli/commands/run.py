@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from calibreport.cli.help import SectionedCommand
+from calibreport.cli.help import command
+from calibreport.cli.messages import say
 from calibreport.errors import INTERRUPTED, CalibreportError, InputError
 from calibreport.text import as_name, clean
 
@@ -38,7 +39,7 @@ _assignment_option = partial(
 )
 
 
-@click.command(cls=SectionedCommand)
+@command
 @click.argument("questions", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--model", required=True, metavar="MODEL", help="Any model that Inspect AI can name.")
 @click.option(
@@ -131,7 +132,7 @@ def run(
     try:
         outcome = conduct(experiment, output, overwrite=replace, fresh=fresh)
     except KeyboardInterrupt:
-        click.echo("\nThe replies so far are kept. Run the same command to resume.", err=True)
+        say("\nThe replies so far are kept. Run the same command to resume.")
         if any(each.startswith("hf/") for each in (model, judge or "")):
             # Inspect's `hf` thread cannot be stopped, and torch aborts if Python exits around it.
             atexit.register(os._exit, INTERRUPTED)
@@ -157,22 +158,20 @@ def _prepare(output: Path, questions: Path) -> None:
 
 def _summarise(outcome: "Outcome", output: Path) -> None:
     for bill in outcome.bills:
-        click.echo(
+        say(
             f"{bill.model}: {bill.paid:,} new replies, {bill.reused:,} kept from before."
-            f" Tokens used: {bill.input_tokens:,} in, {bill.output_tokens:,} out.",
-            err=True,
+            f" Tokens used: {bill.input_tokens:,} in, {bill.output_tokens:,} out."
         )
         for message, count in bill.failures.most_common(3):
-            click.echo(f"  {count:,} failed: {message}", err=True)
+            say(f"  {count:,} failed: {message}")
     if outcome.why_no_probabilities:
-        click.echo(f"Asked without log-probabilities: {outcome.why_no_probabilities}", err=True)
+        say(f"Asked without log-probabilities: {outcome.why_no_probabilities}")
     for reason, count in outcome.ungraded.items():
-        click.echo(f"{count:,} ungraded: {reason}", err=True)
+        say(f"{count:,} ungraded: {reason}")
     if outcome.fresh_waiting:
-        click.echo(
+        say(
             f"A --fresh run is unfinished, with {outcome.fresh_waiting:,} of its replies kept."
-            " With --fresh, the command carries it on. Without, it uses the earlier replies.",
-            err=True,
+            " With --fresh, the command carries it on. Without, it uses the earlier replies."
         )
     if outcome.why_not_written:
         left = "was left as it was" if output.exists() else "was not written"
@@ -184,6 +183,6 @@ def _summarise(outcome: "Outcome", output: Path) -> None:
             f" {sum(row.correct is True for row in rows):,} right,"
             f" {sum(row.confidence is not None for row in rows):,} with a confidence"
         )
-    click.echo(f"Wrote {output}", err=True)
+    say(f"Wrote {output}")
     if any(bill.gave_up for bill in outcome.bills):
         raise CalibreportError("stopped early, as call after call failed. Run again to resume.")

@@ -1,43 +1,25 @@
-"""The reading options that commands share, and their short account of what was read."""
+"""What commands say on standard error: what was read, what was written and what failed."""
 
-import dataclasses
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Mapping
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
-from calibreport.cli.gathering import Command, gathered
-from calibreport.read.mapping.options import ReadOptions
-from calibreport.text import counted, flag, listed
+from calibreport.text import counted, listed
 
 if TYPE_CHECKING:
     from calibreport.answers import Answers, Source
 
-_MOST_LINES = 3
+GATE_FAILED = 3
+_MOST_LINES, _MOST_FAILURES = 3, 20
+
+say = partial(click.echo, err=True)
 
 
-def reading_options(command: Command) -> Command:
-    """Add every reading option to a command, which gets them as one keyword, `reading`."""
-    options = list(map(_option, dataclasses.fields(ReadOptions)))
-    return gathered(command, "reading", ReadOptions, ReadOptions.from_keywords, options)
-
-
-def _option(field: dataclasses.Field[Any]) -> Callable[[Command], Command]:
-    metavar = field.metadata["metavar"]
-    shape: dict[str, Any] = (
-        {
-            "metavar": metavar.removesuffix("..."),
-            "multiple": "=" in metavar or "..." in metavar,
-            "nargs": len(metavar.split()),
-        }
-        if metavar
-        else {"is_flag": True, "default": None}
-    )
-    return click.option(flag(field.name), field.name, help=field.metadata["help"], **shape)
-
-
-def describe_reading(answers: "Answers") -> list[str]:
+def tell_reading(answers: "Answers") -> None:
     """A few lines on what was read and how, however many files there were."""
     from calibreport.answers import OWN_OUTPUT
 
@@ -62,7 +44,7 @@ def describe_reading(answers: "Answers") -> list[str]:
             lines.append(f"... and {len(counts) - _MOST_LINES:,} more: see `calibreport check`.")
     if passed := [path for path, why in answers.passed_over.items() if why != OWN_OUTPUT]:
         lines.append(f"Passed over {counted(len(passed), 'file')}: {listed(passed, _MOST_LINES)}.")
-    return lines
+    say("\n".join(lines))
 
 
 def describe_rows(sources: "Iterable[Source]") -> str:
@@ -76,3 +58,17 @@ def describe_rows(sources: "Iterable[Source]") -> str:
 
 def describe_fields(fields: Mapping[str, str]) -> str:
     return ", ".join(name if name == role else f"{role}={name}" for role, name in fields.items())
+
+
+def tell_written(site: Path) -> None:
+    say(f"Wrote {site / 'index.html'} and {site / 'report.md'}.")
+
+
+def exit_on(failures: Iterable[object]) -> None:
+    texts = [f"Failed: {each}" for each in failures]
+    if not texts:
+        return
+    say("\n".join(texts[:_MOST_FAILURES]))
+    if len(texts) > _MOST_FAILURES:
+        say(f"... and {len(texts) - _MOST_FAILURES:,} more.")
+    click.get_current_context().exit(GATE_FAILED)

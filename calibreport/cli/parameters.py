@@ -1,39 +1,59 @@
-"""The options and the reporting that several commands share."""
+"""The arguments and options that commands share. Each is also a keyword of the Python interface."""
 
-from collections.abc import Iterable
-from functools import partial
+import dataclasses
+from collections.abc import Callable
+from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import click
 
-from calibreport.analysis.compare.gates import Gates
 from calibreport.analysis.options import ERROR_BARS, MOST_BINS, ReportOptions
-from calibreport.cli.gathering import Command, gathered
-from calibreport.cli.reading import describe_reading
+from calibreport.read.mapping.options import ReadOptions
+from calibreport.text import flag
 
-if TYPE_CHECKING:
-    from calibreport.analysis.compare.failures import Failure
-    from calibreport.answers import Answers
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
-GATE_FAILED = 3
-_MOST_FAILURES = 20
+PATH = click.Path(path_type=Path)
 
-say = partial(click.echo, err=True)
-paths_argument = click.argument(
-    "paths", nargs=-1, required=True, metavar="PATH...", type=click.Path(path_type=Path)
-)
-force_option = click.option(
+
+def output(metavar: str, help: str, type: Any = PATH, **settings: Any) -> Decorator:
+    return click.option("-o", "--output", metavar=metavar, help=help, type=type, **settings)
+
+
+def form(help: str, *choices: str) -> Decorator:
+    """--format, whose first choice is the default."""
+    kind = click.Choice(choices)
+    return click.option(
+        "--format", "form", type=kind, default=choices[0], show_default=True, help=help
+    )
+
+
+def _together(*options: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, option: option(inner), options[::-1], command)
+
+
+def _reading_option(field: dataclasses.Field[Any]) -> Decorator:
+    name, metavar, help = flag(field.name), field.metadata["metavar"], field.metadata["help"]
+    if not metavar:
+        return click.option(name, is_flag=True, default=None, help=help)
+    multiple, nargs = "=" in metavar or "..." in metavar, len(metavar.split())
+    metavar = metavar.removesuffix("...")
+    return click.option(name, metavar=metavar, help=help, multiple=multiple, nargs=nargs)
+
+
+paths = click.argument("paths", nargs=-1, required=True, metavar="PATH...", type=PATH)
+reading = _together(*map(_reading_option, dataclasses.fields(ReadOptions)))
+force = click.option(
     "--force", is_flag=True, help="Overwrite what would otherwise be refused, such as edited files."
 )
-risk_option = click.option(
+risk = click.option(
     "--risk",
     multiple=True,
     metavar="SHARE",
     help="Find the threshold that keeps errors under this rate.  [default: 2%, 5%, 10%]",
 )
-
-_REPORT_OPTIONS = (
+report = _together(
     click.option("--by", multiple=True, metavar="FIELD", help="Also slice each run by a field."),
     click.option("--common", is_flag=True, help="Keep only the questions that every run scored."),
     click.option(
@@ -58,7 +78,7 @@ _REPORT_OPTIONS = (
         metavar="SHARE",
         help="Give accuracy at this confidence and above.  [default: 50%, 80%, 90%, 95%]",
     ),
-    risk_option,
+    risk,
     click.option(
         "--bins",
         type=click.IntRange(1, MOST_BINS),
@@ -82,7 +102,7 @@ _REPORT_OPTIONS = (
     ),
     click.option("--title", help="The report's title."),
 )
-_LIMIT_OPTIONS = (
+limits = _together(
     click.option(
         "--max-calibration-error",
         metavar="SHARE",
@@ -92,31 +112,3 @@ _LIMIT_OPTIONS = (
         "--min-accuracy", metavar="SHARE", help="Exit with 3 if any run's accuracy is below this."
     ),
 )
-
-
-def report_options(command: Command) -> Command:
-    """The command gets these as one keyword, `options`."""
-    return gathered(command, "options", ReportOptions, ReportOptions, _REPORT_OPTIONS)
-
-
-def gate_options(command: Command) -> Command:
-    """The command gets these, and any other gate that it declares, as one keyword, `gates`."""
-    return gathered(command, "gates", Gates, Gates.parse, _LIMIT_OPTIONS)
-
-
-def tell_reading(answers: "Answers") -> None:
-    say("\n".join(describe_reading(answers)))
-
-
-def tell_written(site: Path) -> None:
-    say(f"Wrote {site / 'index.html'} and {site / 'report.md'}.")
-
-
-def exit_on(failures: "Iterable[Failure | str]") -> None:
-    texts = [f"Failed: {each}" for each in failures]
-    if not texts:
-        return
-    say("\n".join(texts[:_MOST_FAILURES]))
-    if len(texts) > _MOST_FAILURES:
-        say(f"... and {len(texts) - _MOST_FAILURES:,} more.")
-    click.get_current_context().exit(GATE_FAILED)

@@ -2,12 +2,12 @@
 
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import click
 
-from calibreport.cli import shared
-from calibreport.cli.help import SectionedCommand
-from calibreport.cli.reading import reading_options
+from calibreport.cli import messages, parameters
+from calibreport.cli.help import command
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.shares import parse_share
 from calibreport.text import counted
@@ -16,8 +16,8 @@ SHOWN = 20
 _LONGEST_IN_A_TERMINAL = 60
 
 
-@click.command(cls=SectionedCommand)
-@shared.paths_argument
+@command
+@parameters.paths
 @click.option(
     "--confident",
     default="80%",
@@ -31,17 +31,10 @@ _LONGEST_IN_A_TERMINAL = 60
     metavar="N",
     help=f"List N for each benchmark.  [default: {SHOWN} in a table, and all in JSON or CSV]",
 )
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["table", "json", "csv", "markdown"]),
-    default="table",
-    show_default=True,
-    help="How to print the questions.",
-)
-@reading_options
+@parameters.form("How to print the questions.", "table", "json", "csv", "markdown")
+@parameters.reading
 def questions(
-    paths: tuple[Path, ...], confident: str, top: int | None, form: str, reading: ReadOptions
+    paths: tuple[Path, ...], confident: str, top: int | None, form: str, **reading: Any
 ) -> None:
     """List the questions that most runs got confidently wrong.
 
@@ -52,14 +45,13 @@ def questions(
     from calibreport.analysis.decisions.results import Suspect
     from calibreport.analysis.decisions.wording import exact
     from calibreport.analysis.results import Names
-    from calibreport.api.jobs import read_with_text
-    from calibreport.api.questioning import list_suspects
+    from calibreport.api.questioning import list_suspects, read_with_text
     from calibreport.render import data
     from calibreport.render.tables import decisions
 
     least = parse_share("confident", confident)
-    answers = read_with_text(paths, reading)
-    shared.tell_reading(answers)
+    answers = read_with_text(paths, ReadOptions(**reading))
+    messages.tell_reading(answers)
     found = list_suspects(answers, least)
     most = top or (None if form in ("json", "csv") else SHOWN)
     groups = {name: list(own)[:most] for name, own in groupby(found, lambda each: each.benchmark)}
@@ -75,7 +67,7 @@ def questions(
         tables = [decisions.suspects(own, names(name), longest) for name, own in groups.items()]
         click.echo(decisions.printed(tables, form), nl=False)
     rest = " For all of them, use --format csv." * (len(shown) < len(found) and not top)
-    shared.say(
+    messages.say(
         f"Most runs got {counted(len(found), 'question')} wrong "
         f"at a confidence of {exact(least)} or more.{rest}"
     )

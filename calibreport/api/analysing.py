@@ -1,15 +1,17 @@
-"""Results as a notebook wants them: DataFrames, Altair charts and Markdown."""
+"""Analyse results, and give them as a notebook wants them: DataFrames, charts and Markdown."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from calibreport.analysis.compare.failures import limit_failures
-from calibreport.analysis.compare.gates import Gates
+from calibreport.analysis.compare.options import Gates
 from calibreport.analysis.decisions.results import Breach
 from calibreport.analysis.results import Report
-from calibreport.answers import Answers
 from calibreport.api.frames import answers_frame, frame_of, frame_of_structs
+from calibreport.api.jobs import Job, build_site
+from calibreport.read.load import PathLike, Results
 from calibreport.render import data
 from calibreport.render.printing import printed
 
@@ -21,8 +23,8 @@ if TYPE_CHECKING:
 class Analysis:
     """A report's results. Figures are fractions from 0 to 1, and NaN where undefined."""
 
-    def __init__(self, report: Report, read_text: Callable[[], Answers] | None = None) -> None:
-        self._report, self._read_text = report, read_text
+    def __init__(self, report: Report, job: Job) -> None:
+        self._report, self._job = report, job
 
     @property
     def findings(self) -> list[str]:
@@ -74,7 +76,7 @@ class Analysis:
         """
         from calibreport.api.questioning import questions_of
 
-        return questions_of(self._report.answers, self._read_text)
+        return questions_of(self._report.answers, self._job)
 
     @property
     def slices(self) -> "pd.DataFrame":
@@ -148,3 +150,34 @@ class Analysis:
 
     def _parts(self, part: str) -> "pd.DataFrame":
         return frame_of(data.part_records(self._report.runs, part))
+
+
+def analyse(source: Results, **options: Any) -> Analysis:
+    """Measure graded results. Raises InputError where they are ambiguous or broken.
+
+    Args:
+        source: A path, several paths or a DataFrame.
+        **options: Those of `calibreport metrics`, such as `by="topic"` or `common=True`.
+    """
+    job = Job(source, options)
+    return Analysis(job.report(ids=True), job)
+
+
+def metrics(source: Results, **options: Any) -> "pd.DataFrame":
+    """A row of figures for each run. `source` and `options` are as for `analyse`."""
+    return analyse(source, **options).metrics
+
+
+def build(
+    source: Results, output: PathLike = "site", *, force: bool = False, **options: Any
+) -> Analysis:
+    """Write the site, and give the analysis that it shows.
+
+    Args:
+        source: A path, several paths or a DataFrame.
+        output: The site's folder.
+        force: Overwrite files there that calibreport did not write.
+        **options: As for `analyse`.
+    """
+    job = Job(source, options)
+    return Analysis(build_site(lambda: job.report(ids=True), Path(output), force=force), job)
