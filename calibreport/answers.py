@@ -15,7 +15,8 @@ UNNAMED_BENCHMARK = "results"
 NO_VALUE = "(none)"
 """The slice of the rows that lack the field."""
 OWN_OUTPUT = "calibreport's own output"
-"""One reason to pass over a file."""
+EMPTY, NO_ROWS, LEFT_OUT = "empty", "no rows", "left out by --where"
+"""Some of the reasons to pass over a file."""
 
 
 class Wants(NamedTuple):

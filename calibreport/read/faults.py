@@ -11,7 +11,7 @@ from calibreport.answers import Answers
 from calibreport.errors import InputError
 from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.registry import format_of
-from calibreport.read.remedies import Remedy
+from calibreport.read.refusals import Remedy
 from calibreport.read.sources.inputs import Input
 from calibreport.text import counted, quoted
 

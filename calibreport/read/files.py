@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from calibreport.answers import Wants
+from calibreport.answers import EMPTY, LEFT_OUT, NO_ROWS, Wants
 from calibreport.errors import InputError
 from calibreport.read.checks.doubts import check_reading
 from calibreport.read.checks.sections import combined, section_doubt
@@ -14,19 +14,11 @@ from calibreport.read.formats.json import jsonl
 from calibreport.read.formats.registry import format_of
 from calibreport.read.formats.tables import delimited
 from calibreport.read.mapping.file_mapping import FileMapping
-from calibreport.read.mapping.inference.infer import NO_GRADE, infer
+from calibreport.read.mapping.inference.infer import infer
 from calibreport.read.mapping.offers.suggestions import suggestions
+from calibreport.read.refusals import NoGradeError, NotResultsError, TooBrokenError, UnreadableError
 from calibreport.read.runs.parts import Part, Unread, apply_mapping
-from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import (
-    EMPTY,
-    LEFT_OUT,
-    NO_ROWS,
-    Input,
-    NotResultsError,
-    TooBrokenError,
-    UnreadableError,
-)
+from calibreport.read.sources.inputs import Input
 from calibreport.read.survey.filtering import filtered
 from calibreport.read.survey.joining import joined
 from calibreport.read.survey.sample import Sample
@@ -53,6 +45,8 @@ class FileResult:
     id_blocks: Sequence[bytes] = ()
     unread: Sequence[Unread] = ()
     faults: Sequence[Fault] = ()
+    lacks_grade: bool = False
+    """Whether that is the last of its faults."""
     passed_over: str = ""
     is_hollow: bool = False
     sample: Sample = field(default_factory=Sample)
@@ -72,7 +66,7 @@ class FileReader:
                 raise NotResultsError(NO_ROWS)
         except (NotResultsError, RecursionError) as error:
             raise InputError(f"{file.place()}: there is nothing to join ({error}).") from None
-        except (UnreadableError, TooBrokenError) as error:
+        except UnreadableError as error:
             raise refusal([_unreadable(file, error)]) from None
         if survey.broken and not file.options.skip_invalid:
             raise refusal([broken_rows(file, survey.broken, self.most_faults)])
@@ -101,14 +95,16 @@ class FileReader:
                 survey = joined(file, survey, other, partner)
             return self._understand(file, filtered(survey, file.options), faults)
         except NotResultsError as error:
-            return _with_outline(_not_results(file, error, faults), survey)
-        except (UnreadableError, TooBrokenError) as error:
+            result = _not_results(file, error, faults)
+        except UnreadableError as error:
             if survey is None and not file.claims_to_be_data:
                 return FileResult(passed_over="not a format for results")
             faults.append(_unreadable(file, error))
+            result = FileResult(faults=faults, lacks_grade=isinstance(error, NoGradeError))
         except RecursionError:
             faults.append(Fault([f"{file.place()}: a value is nested too deeply."]))
-        return _with_outline(FileResult(faults=faults), survey)
+            result = FileResult(faults=faults)
+        return replace(result, fields=survey.fields, sample=survey.sample) if survey else result
 
     def _understand(self, file: Input, survey: Survey, faults: list[Fault]) -> FileResult:
         mapping = self._mapping(file, survey)
@@ -134,13 +130,10 @@ class FileReader:
         doubt = section_doubt(survey, file.options, self.wants.by)
         try:
             mapping = infer(file, survey)
+        except NoGradeError as error:
+            raise combined(doubt, error) if doubt else error from None
         except UnreadableError as error:
-            if NO_GRADE not in str(error):
-                raise doubt or error from None
-            noted = UnreadableError(
-                " ".join([str(error), *survey.hints.notes]), None, error.remedies
-            )
-            raise combined(doubt, error) if doubt else noted from None
+            raise doubt or error from None
         if doubt:
             raise doubt
         return mapping
@@ -158,28 +151,20 @@ class FileReader:
         return fault._replace(rows=rows).located(file, self.most_faults)
 
 
-def _with_outline(result: FileResult, survey: Survey | None) -> FileResult:
-    return replace(result, fields=survey.fields, sample=survey.sample) if survey else result
-
-
 def _not_results(file: Input, error: NotResultsError, faults: list[Fault]) -> FileResult:
     if file.path.suffix.lower() in _JSON_SUFFIXES and _NOT_JSON.match(file.head()):
         return FileResult(
             faults=[Fault([f"{file.place()}: this is not JSON. Fetch or export it again."])]
         )
-    is_hollow = file.claims_to_be_data and str(error) in (EMPTY, NO_ROWS)
+    is_hollow = file.claims_to_be_data and error.reason in (EMPTY, NO_ROWS)
     if faults and is_hollow:
         return FileResult(faults=faults)
     fault = Fault([f"{file.place()}: no results here ({error})."], error.advice)
-    faults = [*faults, fault] if file.is_named and str(error) != LEFT_OUT else []
-    return FileResult(faults=faults, passed_over=str(error), is_hollow=is_hollow)
+    faults = [*faults, fault] if file.is_named and error.reason != LEFT_OUT else []
+    return FileResult(faults=faults, passed_over=error.reason, is_hollow=is_hollow)
 
 
-def _unreadable(file: Input, error: UnreadableError | TooBrokenError) -> Fault:
-    if isinstance(error, UnreadableError):
-        return Fault([f"{file.place(error.line)}: {error}"], remedies=error.remedies)
-    fix = (
-        f"Over {limits.BROKEN_ROWS:,} rows are like this, so reading stopped. Mend them, or leave "
-        "them out with --skip-invalid."
-    )
-    return Fault(broken_rows(file, SEVERAL, SEVERAL).places, fix)
+def _unreadable(file: Input, error: UnreadableError) -> Fault:
+    if isinstance(error, TooBrokenError):
+        return Fault(broken_rows(file, SEVERAL, SEVERAL).places, str(error))
+    return Fault([f"{file.place(error.line)}: {error}"], remedies=error.remedies)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
-from calibreport.answers import NO_WANTS, UNGRADED, Answers, Wants
+from calibreport.answers import LEFT_OUT, NO_WANTS, UNGRADED, Answers, Wants
 from calibreport.errors import InputError
 from calibreport.ids import QuestionIds
 from calibreport.parallel.workers import Workers
@@ -25,7 +25,7 @@ from calibreport.read.runs.slices import slice_faults
 from calibreport.read.sharing import read_files
 from calibreport.read.sources.config import load_config, merged_presentation
 from calibreport.read.sources.finding import Found, find_inputs, with_layers
-from calibreport.read.sources.inputs import LEFT_OUT, Input
+from calibreport.read.sources.inputs import Input
 from calibreport.text import clean, listed, quoted
 
 if TYPE_CHECKING:

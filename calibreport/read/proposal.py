@@ -13,7 +13,7 @@ from calibreport.read.files import FileResult
 from calibreport.read.load import Reading
 from calibreport.read.mapping.file_mapping import FileMapping
 from calibreport.read.mapping.options import ReadOptions
-from calibreport.read.remedies import Remedy, toml_key
+from calibreport.read.refusals import Remedy, toml_key
 from calibreport.read.sources.config import fits_glob
 from calibreport.text import clean
 

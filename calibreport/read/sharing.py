@@ -15,13 +15,9 @@ from calibreport.read.files import FileReader, FileResult
 from calibreport.read.formats.json import jsonl
 from calibreport.read.formats.registry import format_of
 from calibreport.read.formats.tables import delimited
+from calibreport.read.refusals import NotResultsError, UnreadableError
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import (
-    Input,
-    NotResultsError,
-    TooBrokenError,
-    UnreadableError,
-)
+from calibreport.read.sources.inputs import Input
 from calibreport.read.survey.survey import Survey
 from calibreport.read.survey.surveyor import Surveyor
 from calibreport.text import listed
@@ -72,7 +68,7 @@ def _perform(reader: FileReader, task: _Task) -> Outcome:
     with collector_paused():
         if not task.stops_at_survey:
             return reader.read(task.file)
-        with suppress(UnreadableError, TooBrokenError, NotResultsError, RecursionError):
+        with suppress(UnreadableError, NotResultsError, RecursionError):
             return reader.survey(task.file, task.span)
         return None
 

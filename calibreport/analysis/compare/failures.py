@@ -12,8 +12,7 @@ from calibreport.analysis.measuring import measure
 from calibreport.analysis.metrics import ACCURACY, CALIBRATION_ERROR, Metric
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.results import Names, Report, Run
-from calibreport.answers import Answers
-from calibreport.read.sources.inputs import EMPTY
+from calibreport.answers import EMPTY, Answers
 from calibreport.text import counted
 
 Gate = Literal[

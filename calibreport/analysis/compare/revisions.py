@@ -19,9 +19,8 @@ from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.report import analyse
 from calibreport.analysis.results import Comparison, Report, Run
 from calibreport.analysis.workload import for_each_run
-from calibreport.answers import Answers
+from calibreport.answers import EMPTY, Answers
 from calibreport.parallel.workers import Workers
-from calibreport.read.sources.inputs import EMPTY
 
 Verdict = Literal[
     "worse", "better", "mixed", "changed", "unchanged", "incomplete", "nothing_to_compare"

@@ -5,8 +5,9 @@ from collections.abc import Iterator, Sequence
 from calibreport.read.checks import labels, pooling, results
 from calibreport.read.mapping.file_mapping import FileMapping
 from calibreport.read.mapping.inference.choosing import Chooser
+from calibreport.read.refusals import UnreadableError
 from calibreport.read.runs.parts import Part
-from calibreport.read.sources.inputs import Input, UnreadableError
+from calibreport.read.sources.inputs import Input
 from calibreport.read.survey.survey import Survey
 
 

@@ -23,8 +23,7 @@ from calibreport.read.mapping.offers.spelling import MOST_LABELS, Pairs, in_orde
 from calibreport.read.mapping.offers.suggestions import suggestions
 from calibreport.read.mapping.roles import role_of
 from calibreport.read.mapping.words import says
-from calibreport.read.remedies import Remedy
-from calibreport.read.sources.inputs import UnreadableError
+from calibreport.read.refusals import Remedy, UnreadableError
 from calibreport.read.survey.survey import Kind, Survey
 from calibreport.read.values.confidence import to_shares
 from calibreport.read.values.grades import Grade, without_letters

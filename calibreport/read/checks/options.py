@@ -7,12 +7,11 @@ from typing import Any
 from calibreport.read.faults import Fault
 from calibreport.read.files import FileResult
 from calibreport.read.mapping import words
-from calibreport.read.mapping.inference.infer import NO_GRADE
 from calibreport.read.mapping.offers.suggestions import suggestions
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.mapping.patterns import fields_named
 from calibreport.read.mapping.roles import NAMES, id_like, role_of
-from calibreport.read.remedies import Remedy
+from calibreport.read.refusals import Remedy
 from calibreport.read.sources.inputs import Input
 from calibreport.text import did_you_mean, quoted
 
@@ -35,7 +34,7 @@ def unknown_fields(files: Sequence[Input], results: Sequence[FileResult]) -> Ite
 
 def with_join_remedies(files: Sequence[Input], results: Sequence[FileResult]) -> list[FileResult]:
     """To a file with no grade, offer the labels in another that has ids and gave no answers."""
-    if not any(map(_lacks_grade, results)):
+    if not any(each.lacks_grade for each in results):
         return list(results)
     partners = [pair for pair in zip(files, results, strict=True) if _may_hold_labels(pair[1])]
     partners.sort(key=lambda pair: not any(words.says(n, words.EXPECTED) for n in pair[1].fields))
@@ -51,11 +50,7 @@ def with_join_remedies(files: Sequence[Input], results: Sequence[FileResult]) ->
         remedies = [*fault.remedies, *joins] if has_own_key else [*joins, *fault.remedies]
         return replace(result, faults=[*others, fault._replace(remedies=remedies)])
 
-    return [offered(each) if _lacks_grade(each) and _has_ids(each) else each for each in results]
-
-
-def _lacks_grade(result: FileResult) -> bool:
-    return bool(result.faults) and NO_GRADE in "".join(result.faults[-1].places[:1])
+    return [offered(each) if each.lacks_grade and _has_ids(each) else each for each in results]
 
 
 def _has_ids(result: FileResult) -> bool:

@@ -14,10 +14,10 @@ from calibreport.read.mapping.offers.profiles import Profile
 from calibreport.read.mapping.patterns import NO_FIELD, fields_named
 from calibreport.read.mapping.roles import RUN_ROLES, is_judges, role_of
 from calibreport.read.mapping.words import says, words_of
-from calibreport.read.remedies import Remedy
+from calibreport.read.refusals import Remedy, UnreadableError
 from calibreport.read.runs.parts import Part
 from calibreport.read.runs.repeats import has_repeats
-from calibreport.read.sources.inputs import Input, UnreadableError
+from calibreport.read.sources.inputs import Input
 from calibreport.read.values.columns import Array
 from calibreport.text import as_text, listed
 

@@ -14,7 +14,7 @@ from calibreport.read.mapping.inference.run_names import without_part_number
 from calibreport.read.mapping.offers.profiles import Profile
 from calibreport.read.mapping.roles import RUN_ROLES, id_like, question_texts
 from calibreport.read.mapping.words import says
-from calibreport.read.remedies import Remedy
+from calibreport.read.refusals import Remedy
 from calibreport.read.sources.inputs import Input
 from calibreport.text import listed, quoted
 

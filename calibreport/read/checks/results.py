@@ -11,10 +11,9 @@ from calibreport.read.mapping.inference.choosing import Chooser
 from calibreport.read.mapping.offers.suggestions import confidence_suggestions
 from calibreport.read.mapping.patterns import NO_FIELD
 from calibreport.read.mapping.words import says
-from calibreport.read.remedies import Remedy
+from calibreport.read.refusals import Remedy, UnreadableError
 from calibreport.read.runs.parts import Part
 from calibreport.read.runs.repeats import are_whole_rounds
-from calibreport.read.sources.inputs import UnreadableError
 from calibreport.read.values.columns import Array
 from calibreport.read.values.grades import Grade
 

@@ -8,8 +8,7 @@ import numpy as np
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.mapping.patterns import fields_for, fields_named
 from calibreport.read.mapping.roles import RUN_ROLES
-from calibreport.read.remedies import Remedy, merged_options
-from calibreport.read.sources.inputs import UnreadableError
+from calibreport.read.refusals import NoGradeError, Remedy, UnreadableError, merged_options
 from calibreport.read.survey.survey import KINDS, Survey
 from calibreport.read.values.columns import Array, mixed
 from calibreport.text import listed
@@ -57,13 +56,13 @@ def section_doubt(
     return UnreadableError(f"there are several sets of results ({sets}).", remedies=remedies)
 
 
-def combined(doubt: UnreadableError, error: UnreadableError) -> UnreadableError:
+def combined(doubt: UnreadableError, error: NoGradeError) -> NoGradeError:
     """One refusal for the sets and for the fields, whose offers each settle both."""
     remedies = [
         Remedy(f"{one.meaning}, and {other.meaning}", merged_options(one.options, other.options))
         for other, one in product(error.remedies[:3], doubt.remedies[:4])
     ]
-    return UnreadableError(f"{doubt} Also, {error}", remedies=remedies)
+    return NoGradeError(f"{doubt} Also, {error}", remedies=remedies)
 
 
 def _would_be_pooled(survey: Survey, level: str, taken: dict[str, Array]) -> bool:

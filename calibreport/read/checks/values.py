@@ -13,7 +13,7 @@ from calibreport.read.mapping.offers.confidences import (
 from calibreport.read.mapping.offers.grades import one_right
 from calibreport.read.mapping.offers.profiles import Profile
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
-from calibreport.read.remedies import Remedy
+from calibreport.read.refusals import Remedy
 from calibreport.read.survey.survey import Survey
 from calibreport.read.values.columns import Array
 from calibreport.read.values.confidence import Scale, read_stated

@@ -6,7 +6,8 @@ from calibreport.errors import InputError
 from calibreport.read.faults import SEVERAL, broken_rows, refusal
 from calibreport.read.formats.registry import GENERIC, format_of
 from calibreport.read.mapping.roles import OBJECT_KEY
-from calibreport.read.sources.inputs import Input, NotResultsError, UnreadableError, reading_faults
+from calibreport.read.refusals import NotResultsError, UnreadableError
+from calibreport.read.sources.inputs import Input, reading_faults
 
 
 def read_records(path: Path) -> list[tuple[int, dict[str, object]]]:

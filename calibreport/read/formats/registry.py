@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Protocol
 
-from calibreport.answers import OWN_OUTPUT
+from calibreport.answers import EMPTY, OWN_OUTPUT
 from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.harnesses import (
     helm,
@@ -16,7 +16,8 @@ from calibreport.read.formats.harnesses import (
 )
 from calibreport.read.formats.json import document, jsonl
 from calibreport.read.formats.tables import dataframe, delimited, parquet, workbook
-from calibreport.read.sources.inputs import EMPTY, Input, NotResultsError, UnreadableError
+from calibreport.read.refusals import NotResultsError, UnreadableError
+from calibreport.read.sources.inputs import Input
 
 
 class Format(Protocol):

@@ -13,7 +13,7 @@ from calibreport.read.checks.repeats import Answer, are_parts, conflict_fault, p
 from calibreport.read.faults import Fault
 from calibreport.read.files import FileResult
 from calibreport.read.mapping.options import ReadOptions
-from calibreport.read.remedies import Remedy
+from calibreport.read.refusals import Remedy
 from calibreport.read.runs.parts import Part
 from calibreport.read.runs.privacy import checksum, public_field, public_name, public_names
 from calibreport.read.runs.repeats import (

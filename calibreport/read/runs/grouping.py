@@ -9,8 +9,8 @@ from calibreport.answers import RunName
 from calibreport.read.mapping.file_mapping import FileMapping
 from calibreport.read.mapping.inference.run_names import name_codes
 from calibreport.read.mapping.roles import RUN_ROLES
+from calibreport.read.refusals import UnreadableError
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import UnreadableError
 from calibreport.read.survey.survey import TOO_MANY, Survey
 from calibreport.read.values.columns import Array, codes_in
 

@@ -7,8 +7,9 @@ from functools import partial
 from itertools import islice, takewhile
 from typing import IO, cast
 
+from calibreport.read.refusals import row_too_long
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import BLOCK_BYTES, Input, row_too_long
+from calibreport.read.sources.inputs import BLOCK_BYTES, Input
 
 _BLOCK_LINES = 2500
 

@@ -5,7 +5,7 @@ import json
 import mmap
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,9 +13,9 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, cast
 
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
-from calibreport.read.remedies import Remedy
+from calibreport.read.refusals import UnreadableError
 from calibreport.read.sources import limits
-from calibreport.text import clean, quoted
+from calibreport.text import clean
 
 if TYPE_CHECKING:
     from calibreport.read.sources.packing import zipfile
@@ -26,7 +26,6 @@ DATA_SUFFIXES = frozenset(
 )
 Document = bytes | memoryview
 
-EMPTY, NO_ROWS, LEFT_OUT = "empty", "no rows", "left out by --where"
 ZIP_START = b"PK\x03\x04"
 OLD_EXCEL, PARQUET = b"\xd0\xcf\x11\xe0", b"PAR1"
 _BINARY = ZIP_START, OLD_EXCEL, PARQUET
@@ -34,28 +33,6 @@ BLOCK_BYTES = limits.MB // 2
 _HEAD_BYTES = 1 << 16
 _GZIP, _ZSTD = b"\x1f\x8b", b"\x28\xb5\x2f\xfd"
 _ZIP_FAULTS = (NotImplementedError, RuntimeError, ValueError, OverflowError)
-
-
-class UnreadableError(Exception):
-    """A whole file cannot be read. The message gives the cause and the fix."""
-
-    def __init__(
-        self, message: str, line: int | None = None, remedies: Sequence[Remedy] = ()
-    ) -> None:
-        super().__init__(message)
-        self.line, self.remedies = line, remedies
-
-
-class TooBrokenError(Exception):
-    """So many rows cannot be read that there is no point in going on."""
-
-
-class NotResultsError(Exception):
-    """A file holds something other than results. The reason is published; the advice is not."""
-
-    def __init__(self, reason: str, advice: str = "") -> None:
-        super().__init__(reason)
-        self.advice = advice
 
 
 @dataclass(frozen=True)
@@ -189,15 +166,3 @@ class _Stream(io.RawIOBase):
         if not (size := self._block.readinto(buffer)):
             self._block = io.BytesIO(next(self._blocks, b""))
         return size or self._block.readinto(buffer)
-
-
-def repeated_column(name: str, line: int | None = None) -> UnreadableError:
-    return UnreadableError(f"two columns are named {quoted(name)}. Rename one.", line)
-
-
-def row_too_long(line: int) -> UnreadableError:
-    return UnreadableError(
-        f"this row is over {limits.ROW_BYTES // limits.MB} MB, the limit. "
-        "Leave its largest fields out.",
-        line,
-    )

@@ -6,8 +6,8 @@ import numpy as np
 
 from calibreport.read.mapping.patterns import fields_for
 from calibreport.read.mapping.roles import RUN_ROLES, id_like, plain
-from calibreport.read.remedies import Remedy
-from calibreport.read.sources.inputs import Input, UnreadableError
+from calibreport.read.refusals import Remedy, UnreadableError
+from calibreport.read.sources.inputs import Input
 from calibreport.read.survey.survey import KINDS, TYPES, Kind, Survey
 from calibreport.read.values.columns import Array, hashed, mixed
 

@@ -10,8 +10,8 @@ from calibreport.read.formats.hints import Hints
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
 from calibreport.read.mapping.patterns import class_columns, fields_for, fields_named
 from calibreport.read.mapping.roles import EXACT, PAIRED, is_judges, is_judges_among, role_of
+from calibreport.read.refusals import TooBrokenError
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import TooBrokenError
 from calibreport.read.survey.growing import GrowingArray
 from calibreport.read.survey.sample import Piece, Sample, piece_of
 from calibreport.read.survey.survey import TOO_MANY, TYPES, Kind, Survey
@@ -64,7 +64,10 @@ class Surveyor:
             fields += () if fields_named([name], fields) else tuple(chunk.within_cells(name))
         self._add_outline(fields, chunk.hints, len(chunk.broken))
         if self._broken > limits.BROKEN_ROWS and not self._options.skip_invalid:
-            raise TooBrokenError
+            raise TooBrokenError(
+                f"Over {limits.BROKEN_ROWS:,} rows are like this, so reading stopped. Mend them, "
+                "or leave them out with --skip-invalid."
+            )
         if not chunk.size:
             return
         self._chunks += 1

@@ -207,6 +207,7 @@ def test_names_in_tables_stay_text(write, runs):
         ("m.csv", CSV.replace("False", '"False'), ["m.csv:3", "quote"]),
         ("m.csv", 'note,correct,conf\n"a\nb",1,90\nc,1,900\n', ["m.csv:4", "900"]),
         ("m.csv", "correct,correct,confidence\n1,0,90\n", ["m.csv:1", "two columns"]),
+        ("m.jsonl", JSONL + '\n4{"id": 5}', ["m.jsonl:5", "runs into another"]),
         ("m.gz", gzip.compress(JSONL.encode())[:-9], ["m.gz", "cut off"]),
         ("m.xlsx", workbook(S=[[], [], ["correct", "conf"], [1, 900]]), ["m.xlsx:4", "900"]),
     ],

@@ -223,3 +223,23 @@ def test_any_document_ends_in_answers_or_a_refusal(tmp_path_factory, document):
         assert read_answers(path).runs
     except InputError as error:
         assert "any.json" in str(error)  # noqa: PT017
+
+
+def test_a_document_that_stops_anywhere_is_called_cut_off(write, refusal):
+    rows = [{"correct": flag, "note": 'é "x" \\', "confidence": 1.5e-07} for flag in (False, None)]
+    whole = json.dumps({"rows": rows}, indent=1)
+    for size in range(20, len(whole), 3):
+        line = whole[:size].rstrip().count("\n") + 1
+        assert f"m.json:{line}: the JSON is cut off" in refusal(write("m.json", whole[:size]))
+
+
+@pytest.mark.parametrize(
+    ("text", "place"),
+    [
+        ('[\n{"correct": NaN},\n{"correct": true,}\n]', "m.json:3"),
+        ('{\n"correct": true\n}\n{\n"correct": False\n}', "m.json:5"),
+        ('[\n{"correct": true}\n]\n\ndone', "m.json:5"),
+    ],
+)
+def test_damage_is_placed_on_its_line(text, place, write, refusal):
+    assert f"{place}: this is not valid JSON" in refusal(write("m.json", text))

@@ -11,6 +11,7 @@ import msgspec
 from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
+from calibreport.answers import NO_ROWS
 from calibreport.read.formats.chunk import Chunk, Columns
 from calibreport.read.formats.harnesses.log import Label, Log, Settings
 from calibreport.read.formats.harnesses.neighbours import read_neighbour
@@ -19,7 +20,8 @@ from calibreport.read.formats.harnesses.settings import described
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json.document import decode_document
 from calibreport.read.mapping.roles import matches
-from calibreport.read.sources.inputs import NO_ROWS, Input, NotResultsError
+from calibreport.read.refusals import NotResultsError
+from calibreport.read.sources.inputs import Input
 from calibreport.text import as_name, listed
 
 T = TypeVar("T")

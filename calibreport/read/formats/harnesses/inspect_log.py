@@ -20,7 +20,8 @@ from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json.document import decode_document
 from calibreport.read.formats.json.values import NULL, decode_raw
 from calibreport.read.mapping.roles import candidates, matches
-from calibreport.read.sources.inputs import ZIP_START, Input, NotResultsError, UnreadableError
+from calibreport.read.refusals import NotResultsError, UnreadableError
+from calibreport.read.sources.inputs import ZIP_START, Input
 from calibreport.text import as_name, clean, listed
 
 NAME = "Inspect AI"

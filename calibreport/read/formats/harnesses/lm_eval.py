@@ -15,7 +15,8 @@ from calibreport.read.formats.harnesses.scores import NO_RIGHT_AND_WRONG, Fracti
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json import document
 from calibreport.read.mapping.roles import matches
-from calibreport.read.sources.inputs import Input, NotResultsError, UnreadableError
+from calibreport.read.refusals import NotResultsError, UnreadableError
+from calibreport.read.sources.inputs import Input
 from calibreport.text import as_name, as_text, did_you_mean, listed, quoted
 
 NAME = "lm-evaluation-harness"

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TypeVar
 
 from calibreport.read.formats.json.values import JSON_FAULTS
-from calibreport.read.sources.inputs import Document, Input, UnreadableError
+from calibreport.read.refusals import UnreadableError
+from calibreport.read.sources.inputs import Document, Input
 
 T = TypeVar("T")
 

@@ -18,8 +18,9 @@ from calibreport.read.formats.json import document, jsonl
 from calibreport.read.formats.json.chunking import lines_of
 from calibreport.read.formats.json.rows import decode_one_by_one
 from calibreport.read.formats.json.values import decode_raw, is_array
+from calibreport.read.refusals import NotResultsError, UnreadableError
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import BLOCK_BYTES, Input, NotResultsError, UnreadableError
+from calibreport.read.sources.inputs import BLOCK_BYTES, Input
 from calibreport.text import as_name, clean
 
 NAME = "promptfoo"

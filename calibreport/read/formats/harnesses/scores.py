@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from calibreport.read.sources.inputs import Input, NotResultsError
+from calibreport.read.refusals import NotResultsError
+from calibreport.read.sources.inputs import Input
 
 NO_RIGHT_AND_WRONG = "a task with no right and wrong"
 

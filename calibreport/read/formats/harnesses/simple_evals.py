@@ -2,7 +2,8 @@
 
 import re
 
-from calibreport.read.sources.inputs import Input, NotResultsError
+from calibreport.read.refusals import NotResultsError
+from calibreport.read.sources.inputs import Input
 
 _START = re.compile(rb'\s*\{\s*"score"\s*:[^,]*,\s*"metrics"\s*:')
 

@@ -19,13 +19,9 @@ from calibreport.read.formats.json.values import (
 from calibreport.read.formats.tables.headers import NO_HEADER
 from calibreport.read.mapping.patterns import fields_named
 from calibreport.read.mapping.roles import OBJECT_KEY, RUN_ROLES, plain, roles_in
+from calibreport.read.refusals import UnreadableError, row_too_long
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import (
-    BLOCK_BYTES,
-    Document,
-    UnreadableError,
-    row_too_long,
-)
+from calibreport.read.sources.inputs import BLOCK_BYTES, Document
 from calibreport.text import listed
 
 _CHUNK_ROWS = 10_000

@@ -16,21 +16,11 @@ from calibreport.read.formats.json.chunking import chunks_of
 from calibreport.read.formats.json.row_sets import SAMPLE_ROWS
 from calibreport.read.formats.json.rows import decode_one_by_one
 from calibreport.read.formats.json.search import Node, Search
-from calibreport.read.formats.json.values import (
-    JSON_FAULTS,
-    cause_of,
-    decode_raw,
-    leniently,
-    mended,
-)
+from calibreport.read.formats.json.values import JSON_FAULTS, damage_in, decode_raw, leniently
 from calibreport.read.mapping.roles import OBJECT_KEY, roles_in
+from calibreport.read.refusals import UnreadableError, row_too_long
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import (
-    Document,
-    Input,
-    UnreadableError,
-    row_too_long,
-)
+from calibreport.read.sources.inputs import Document, Input
 
 T = TypeVar("T")
 
@@ -67,11 +57,8 @@ def decode_document(decode: Callable[[Any], T], data: Document) -> T:
     try:
         return leniently(decode, data)
     except JSON_FAULTS as error:
-        data = mended(bytes(data))
-        at = re.search(r"\(byte (\d+)\)", str(error))
-        end = int(at[1]) if at else len(data.rstrip()) * ("truncated" in str(error))
-        line = data.count(b"\n", 0, end) + 1
-        raise UnreadableError(f"{cause_of(error)}. Mend it, or export it again.", line) from None
+        cause, line = damage_in(bytes(data), error)
+        raise UnreadableError(f"{cause}. Mend it, or export it again.", line) from None
 
 
 def _without_remarks(data: Document) -> Document:
@@ -79,9 +66,8 @@ def _without_remarks(data: Document) -> Document:
     start = _START.match(data)
     if not start or not bytes(start[0]).strip():
         return data
-    return b"\n" * bytes(start[0]).count(b"\n") + bytes(data[start.end() :]).rstrip().removesuffix(
-        b"```"
-    )
+    body = bytes(data[start.end() :]).rstrip().removesuffix(b"```")
+    return b"\n" * bytes(start[0]).count(b"\n") + body
 
 
 def _open_or_split(data: bytes) -> Node:

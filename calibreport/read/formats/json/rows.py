@@ -10,7 +10,7 @@ import msgspec
 from msgspec.structs import astuple
 
 from calibreport.read.formats.chunk import Broken, Chunk, Columns, chunk_of
-from calibreport.read.formats.json.values import JSON_FAULTS, NULL, cause_of, decode_any, leniently
+from calibreport.read.formats.json.values import JSON_FAULTS, NULL, damage_in, decode_any, leniently
 from calibreport.read.mapping.roles import RUN_ROLES, role_of
 from calibreport.text import quoted
 
@@ -113,7 +113,7 @@ def decode_one_by_one(texts: Sequence[bytes], lines: Sequence[int]) -> Chunk:
             row = leniently(decode_any, text)
             cause = "" if type(row) is dict else "a row must be a JSON object"
         except JSON_FAULTS as error:
-            cause = cause_of(error)
+            cause, _ = damage_in(text, error)
         if cause:
             broken.append(Broken(line, f"{cause}: {quoted(text[:80].decode(errors='replace'))}"))
         else:

@@ -1,5 +1,6 @@
 """JSON as Python really writes it: with bare NaN and Infinity, and halves of emoji."""
 
+import json
 import re
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -14,6 +15,9 @@ NULL = msgspec.Raw(b"null")
 _LONE_SURROGATE = re.compile(
     rb"\\u[dD](?:[89abAB]\w\w(?!\\u[dD][c-fC-F])|(?<!\\u[dD][89abAB]\w\w\\u[dD])[c-fC-F]\w\w)"
 )
+_CHECKER = json.JSONDecoder(object_pairs_hook=len, parse_int=len)  # It keeps nothing.
+_NOT_SPACE = re.compile(r"[^ \t\r\n]")
+_UNFINISHED = re.compile(r'"(?:[^"\\]++|\\.?)*+|\\?[\w.+-]{0,5}')
 _CONSTANTS = {b"NaN": b"null", b"-Infinity": b'"-inf"', b"Infinity": b'"inf"'}
 decode_any = msgspec.json.Decoder().decode
 items_of = msgspec.json.Decoder(list[msgspec.Raw]).decode
@@ -46,15 +50,22 @@ def is_array(raw: msgspec.Raw) -> bool:
     return memoryview(raw)[0] == ord("[")
 
 
-def cause_of(error: Exception) -> str:
-    if isinstance(error, RecursionError):
-        return "the JSON is nested too deeply"
+def damage_in(data: bytes, error: Exception) -> tuple[str, int | None]:
+    """Why decoding raised this error, and on which line. Only Python's own decoder tells where."""
     if isinstance(error, UnicodeError):
-        return "the text is not UTF-8"
-    if "truncated" in str(error):
-        return "the JSON is cut off"
-    detail = re.sub(r"JSON is malformed: | \(byte \d+\)", "", str(error))
-    return f"this is not valid JSON ({detail[:100]})"
+        return "the text is not UTF-8", None
+    text, ends = data.decode("latin-1").rstrip(" \t\r\n"), [0]
+    try:
+        while start := _NOT_SPACE.search(text, ends[-1]):  # Documents may follow one another.
+            ends.append(_CHECKER.raw_decode(text, start.start())[1])
+    except RecursionError:
+        return "the JSON is nested too deeply", None
+    except json.JSONDecodeError as fault:
+        if start and fault.pos > start.start() and _UNFINISHED.fullmatch(text, fault.pos):
+            return "the JSON is cut off", text.count("\n") + 1
+        return f"this is not valid JSON ({fault.msg.removesuffix(' at')})", fault.lineno
+    cause = "one value runs into another" if ends[2:] else str(error)[:100]
+    return f"this JSON cannot be used ({cause})", None
 
 
 def mended(data: bytes) -> bytes:

@@ -10,7 +10,8 @@ import numpy as np
 from calibreport.read.formats.chunk import Chunk, Columns, Deferred
 from calibreport.read.formats.hints import Hints
 from calibreport.read.mapping.roles import role_of
-from calibreport.read.sources.inputs import Input, repeated_column
+from calibreport.read.refusals import repeated_column
+from calibreport.read.sources.inputs import Input
 
 NAME = "DataFrame"
 

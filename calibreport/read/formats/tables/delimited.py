@@ -10,9 +10,10 @@ from itertools import islice
 from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.tables.headers import TOP_ROWS, Row, find_header, header_of
 from calibreport.read.formats.tables.parsing import Parser
+from calibreport.read.refusals import UnreadableError
 from calibreport.read.sources import limits
 from calibreport.read.sources.blocks import line_blocks
-from calibreport.read.sources.inputs import Input, UnreadableError
+from calibreport.read.sources.inputs import Input
 
 NAME = "CSV"
 

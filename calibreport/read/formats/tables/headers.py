@@ -9,7 +9,7 @@ from calibreport.read.formats.chunk import Broken, Chunk, Columns
 from calibreport.read.formats.hints import Hints
 from calibreport.read.mapping.patterns import bindings
 from calibreport.read.mapping.roles import role_of, roles_in
-from calibreport.read.sources.inputs import repeated_column
+from calibreport.read.refusals import repeated_column
 from calibreport.text import as_text, as_word, cut, quoted
 
 Row = tuple[int, Sequence[Any]]

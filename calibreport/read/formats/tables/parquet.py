@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from calibreport.read.formats.chunk import Chunk, Columns, Deferred
-from calibreport.read.sources.inputs import PARQUET, Input, UnreadableError, reading_faults
+from calibreport.read.refusals import UnreadableError
+from calibreport.read.sources.inputs import PARQUET, Input, reading_faults
 
 NAME = "Parquet"
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.tables.headers import Header, Row
-from calibreport.read.sources.inputs import UnreadableError, row_too_long
+from calibreport.read.refusals import UnreadableError, row_too_long
 
 
 class Parser:
@@ -51,12 +51,12 @@ class Parser:
     def _rows_in(self, block: str, last_line: float = math.inf) -> Iterator[Row]:
         """The rows that start in a block. What follows the last of them is left unread."""
         first, text = self._line, io.StringIO(block, newline="")
-        has_run_on = False
+        run_on = 0
 
         def further_lines() -> Iterator[str]:
-            nonlocal text, has_run_on
+            nonlocal text, run_on
             while following := self._next_block():
-                text, has_run_on = io.StringIO(following, newline=""), True
+                text, run_on = io.StringIO(following, newline=""), run_on + len(following)
                 yield from iter(text.readline, "")
 
         reader = _reader(chain(text, further_lines()), self._separator)
@@ -65,10 +65,10 @@ class Parser:
                 if cells:
                     yield self._line, cells
                 self._line = first + reader.line_num
-                if has_run_on or self._line > last_line or text.tell() == len(block):
+                if run_on or self._line > last_line or text.tell() == len(block):
                     break
-        except csv.Error as error:
-            if "limit" in str(error):
+        except csv.Error:
+            if len(block) + run_on > csv.field_size_limit():
                 raise row_too_long(self._line) from None
             raise UnreadableError(
                 "a cell's opening quote is not closed at the end of that cell. "

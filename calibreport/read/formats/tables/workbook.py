@@ -11,14 +11,9 @@ from calibreport.read.formats.chunk import Chunk
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.tables.headers import TOP_ROWS, Row, find_header, table_chunks
 from calibreport.read.mapping.roles import roles_in
+from calibreport.read.refusals import UnreadableError
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import (
-    OLD_EXCEL,
-    ZIP_START,
-    Input,
-    UnreadableError,
-    reading_faults,
-)
+from calibreport.read.sources.inputs import OLD_EXCEL, ZIP_START, Input, reading_faults
 
 NAME = "workbook"
 

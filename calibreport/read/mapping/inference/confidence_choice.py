@@ -19,8 +19,7 @@ from calibreport.read.mapping.roles import (
     is_judges,
     role_of,
 )
-from calibreport.read.remedies import Remedy
-from calibreport.read.sources.inputs import UnreadableError
+from calibreport.read.refusals import Remedy, UnreadableError
 from calibreport.read.survey.survey import Kind, Survey
 from calibreport.read.values.columns import filled
 from calibreport.read.values.confidence import contradicts_replies, has_numbers, holds_shares

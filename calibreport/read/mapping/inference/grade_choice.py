@@ -11,8 +11,7 @@ from calibreport.read.mapping.offers.profiles import BEYOND_CHANCE, Profile, agr
 from calibreport.read.mapping.offers.suggestions import MOST_OFFERS, suggestions
 from calibreport.read.mapping.roles import EXACT, PAIRED, WEAK_GRADES, path_of, role_of
 from calibreport.read.mapping.words import says
-from calibreport.read.remedies import Remedy
-from calibreport.read.sources.inputs import UnreadableError
+from calibreport.read.refusals import Remedy, UnreadableError
 from calibreport.read.survey.survey import Survey
 from calibreport.read.values.columns import filled
 from calibreport.read.values.grades import Grade, is_flag, without_letters

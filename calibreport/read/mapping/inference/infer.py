@@ -3,6 +3,7 @@
 import glob
 from dataclasses import replace
 
+from calibreport.answers import LEFT_OUT, NO_ROWS
 from calibreport.read.mapping import words
 from calibreport.read.mapping.file_mapping import FileMapping, Signal, Spellings
 from calibreport.read.mapping.inference.choosing import Chooser
@@ -21,20 +22,13 @@ from calibreport.read.mapping.offers.suggestions import suggestions
 from calibreport.read.mapping.patterns import fields_named
 from calibreport.read.mapping.roles import RUN_ROLES
 from calibreport.read.mapping.summaries import is_summary
-from calibreport.read.remedies import Remedy
-from calibreport.read.sources.inputs import (
-    LEFT_OUT,
-    NO_ROWS,
-    Input,
-    NotResultsError,
-    UnreadableError,
-)
+from calibreport.read.refusals import NoGradeError, NotResultsError, Remedy
+from calibreport.read.sources.inputs import Input
 from calibreport.read.survey.filtering import allows
 from calibreport.read.survey.survey import Survey
 from calibreport.read.values.grades import is_flag
 from calibreport.text import listed
 
-NO_GRADE = "no field is plainly the grade."
 _MOST_FIELDS_SHOWN = 30
 _HOW_TO_GRADE = (
     "Name it with --field correct=NAME, grade by equality with --match PREDICTED EXPECTED, or "
@@ -136,4 +130,5 @@ def _no_grade(file: Input, chooser: Chooser) -> Exception:
         return NotResultsError("no grade or confidence field", advice)
     if not file.is_named:
         remedies.append(Remedy("it holds no results", {"exclude": glob.escape(file.name)}))
-    return UnreadableError(f"{NO_GRADE} {seen} {_HOW_TO_GRADE}", remedies=remedies)
+    sentences = "no field is plainly the grade.", seen, _HOW_TO_GRADE, *survey.hints.notes
+    return NoGradeError(" ".join(sentences), remedies=remedies)

@@ -6,8 +6,7 @@ from calibreport.read.mapping import words
 from calibreport.read.mapping.offers.profiles import correlation
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.mapping.words import words_of
-from calibreport.read.remedies import Remedy
-from calibreport.read.sources.inputs import UnreadableError
+from calibreport.read.refusals import Remedy, UnreadableError
 from calibreport.read.survey.survey import Survey
 from calibreport.read.values.columns import hashed
 from calibreport.read.values.labels import label_text

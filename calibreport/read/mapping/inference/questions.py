@@ -12,8 +12,7 @@ from calibreport.read.mapping.inference.choosing import Chooser
 from calibreport.read.mapping.patterns import NO_FIELD
 from calibreport.read.mapping.roles import RUN_ROLES, id_like, path_of, question_texts
 from calibreport.read.mapping.words import says
-from calibreport.read.remedies import Remedy
-from calibreport.read.sources.inputs import UnreadableError
+from calibreport.read.refusals import Remedy, UnreadableError
 from calibreport.read.survey.survey import Survey
 from calibreport.read.values.columns import Array, mixed
 from calibreport.text import listed

@@ -9,9 +9,10 @@ import numpy as np
 from calibreport.answers import UNNAMED_BENCHMARK
 from calibreport.read.mapping.file_mapping import Signal, Spellings
 from calibreport.read.mapping.roles import RUN_ROLES, path_of, plain
+from calibreport.read.refusals import UnreadableError
 from calibreport.read.runs.privacy import public_name
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import Input, UnreadableError
+from calibreport.read.sources.inputs import Input
 from calibreport.read.survey.survey import KINDS, TOO_MANY, Survey
 from calibreport.read.values.columns import Array, codes_in
 from calibreport.text import as_name, as_word, quoted

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, Final, NamedTuple
 
 from calibreport.read.mapping.offers.profiles import correlation
-from calibreport.read.remedies import merged_options
+from calibreport.read.refusals import merged_options
 from calibreport.read.values.columns import Array
 
 

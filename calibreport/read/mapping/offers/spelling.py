@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from calibreport.read.remedies import Remedy
+from calibreport.read.refusals import Remedy
 
 MOST_LABELS = 26
 

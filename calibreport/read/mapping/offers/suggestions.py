@@ -12,7 +12,7 @@ from calibreport.read.mapping.offers.profiles import profiles_of
 from calibreport.read.mapping.offers.vectors import vectors_in
 from calibreport.read.mapping.offers.wide import wide_guesses
 from calibreport.read.mapping.roles import EXACT, role_of, roles_in
-from calibreport.read.remedies import Remedy
+from calibreport.read.refusals import Remedy
 from calibreport.text import listed
 
 Columns = Mapping[str, Sequence[Any]]

@@ -1,12 +1,13 @@
-"""Options that would settle a doubt, in the forms that users paste."""
+"""Why a file is not read, and the options that would settle that, as users paste them."""
 
 import json
 import re
 import shlex
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from calibreport.text import flag
+from calibreport.read.sources import limits
+from calibreport.text import flag, quoted
 
 
 class Remedy(NamedTuple):
@@ -34,6 +35,44 @@ class Remedy(NamedTuple):
             else:
                 lines.append(f"{name} = {_toml(value)}")
         return lines
+
+
+class UnreadableError(Exception):
+    """A whole file cannot be read. The message gives the cause and the fix."""
+
+    def __init__(
+        self, message: str, line: int | None = None, remedies: Sequence[Remedy] = ()
+    ) -> None:
+        super().__init__(message)
+        self.line, self.remedies = line, remedies
+
+
+class NoGradeError(UnreadableError):
+    """It seems to hold results, but no field is plainly their grade. Another file may have that."""
+
+
+class TooBrokenError(UnreadableError):
+    """So many rows cannot be read that there is no point in going on."""
+
+
+class NotResultsError(Exception):
+    """A file holds something other than results. The reason is published; the advice is not."""
+
+    def __init__(self, reason: str, advice: str = "") -> None:
+        super().__init__(reason)
+        self.reason, self.advice = reason, advice
+
+
+def repeated_column(name: str, line: int | None = None) -> UnreadableError:
+    return UnreadableError(f"two columns are named {quoted(name)}. Rename one.", line)
+
+
+def row_too_long(line: int) -> UnreadableError:
+    return UnreadableError(
+        f"this row is over {limits.ROW_BYTES // limits.MB} MB, the limit. "
+        "Leave its largest fields out.",
+        line,
+    )
 
 
 def merged_options(one: Mapping[str, Any], other: Mapping[str, Any]) -> dict[str, Any]:
