@@ -44,13 +44,12 @@ class ReportOptions:
                 raise InputError(f"{name} is {value!r}; it must be a whole number, {span}.")
         _check_choice("error_bars", self.error_bars, ERROR_BARS)
         thresholds = sorted({parse_share("threshold", each) for each in _several(self.threshold)})
-        columns = " ".join(map(_as_key, _several(self.columns))).replace(",", " ").split()
         tidied = {
             "by": tuple(dict.fromkeys(by)),
             "threshold": tuple(thresholds) or THRESHOLDS,
             "risk": parse_risks(self.risk),
             "rank_by": _as_key(self.rank_by),
-            "columns": tuple(dict.fromkeys(columns)),
+            "columns": metric_keys(self.columns),
         }
         for name, value in tidied.items():
             object.__setattr__(self, name, value)
@@ -73,6 +72,11 @@ def _several(given: object) -> list[object]:
 
 def _as_key(given: object) -> str:
     return str(given).lower().replace("-", "_")
+
+
+def metric_keys(given: object) -> tuple[str, ...]:
+    """From one text or several, with commas or spaces between the keys."""
+    return tuple(dict.fromkeys(" ".join(map(_as_key, _several(given))).replace(",", " ").split()))
 
 
 def parse_risks(given: object) -> tuple[float, ...]:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from statistics import fmean
 
 from msgspec.structs import replace
 
@@ -15,12 +14,11 @@ from calibreport.analysis.results import (
     Names,
     Run,
     Series,
+    averaged,
     rounded,
-    rounded_interval,
 )
 from calibreport.analysis.standings import Standings
 from calibreport.stats.proportions import wilson
-from calibreport.stats.sample import Interval
 
 
 def overview(benchmarks: Sequence[Benchmark], names: Names) -> tuple[tuple[Series, ...], Standings]:
@@ -65,12 +63,8 @@ def overview(benchmarks: Sequence[Benchmark], names: Names) -> tuple[tuple[Serie
 
 def _series(runs: Sequence[Run], label: str, variant: str | None, benchmarks: int) -> Series:
     solid = [run for run in runs if run.has_enough_scored]
-    mean = interval = None
-    if len(solid) == benchmarks:
-        errors, intervals = zip(*(run.known(CALIBRATION_ERROR) for run in solid), strict=True)
-        lows, highs = zip(*intervals, strict=True)
-        # Averaging the ends is cautious: it holds however the benchmarks' errors are correlated.
-        mean, interval = rounded(fmean(errors)), rounded_interval((fmean(lows), fmean(highs)))
+    is_complete = len(solid) == benchmarks
+    mean, interval = averaged(solid, CALIBRATION_ERROR) if is_complete else (None, None)
     return Series(runs[0].model, variant, label, tuple(runs), mean, interval, _difficulty(solid))
 
 
@@ -78,31 +72,18 @@ def _difficulty(runs: Sequence[Run]) -> Difficulty | None:
     """None unless one benchmark is clearly harder for this model than another."""
     if len(runs) < 2:
         return None
-    hardest, *_, easiest = sorted(runs, key=_accuracy)
+    hardest, *_, easiest = sorted(runs, key=lambda run: run.scored_accuracy)
     # Picking the extremes of many benchmarks favours a gap, so the sizes are discounted.
-    hard, easy = (wilson(_accuracy(run), run.scored_questions / 2) for run in (hardest, easiest))
-    if not _below(hard, easy):
+    hard, easy = (wilson(r.scored_accuracy, r.scored_questions / 2) for r in (hardest, easiest))
+    if hard[1] >= easy[0]:
         return None
     low, on_hard = hardest.known(MEAN_CONFIDENCE)
     high, on_easy = easiest.known(MEAN_CONFIDENCE)
+    falls, rises = on_hard[1] < on_easy[0], on_easy[1] < on_hard[0]
     return Difficulty(
         easiest=easiest.benchmark,
         hardest=hardest.benchmark,
-        accuracy_drop=rounded(_accuracy(easiest) - _accuracy(hardest)),
+        accuracy_drop=rounded(easiest.scored_accuracy - hardest.scored_accuracy),
         confidence_drop=rounded(high - low),
-        confidence=(
-            "falls"
-            if _below(on_hard, on_easy)
-            else "rises"
-            if _below(on_easy, on_hard)
-            else "unclear"
-        ),
+        confidence="falls" if falls else "rises" if rises else "unclear",
     )
-
-
-def _accuracy(run: Run) -> float:
-    return run.scored_accuracy or 0.0
-
-
-def _below(one: Interval, other: Interval) -> bool:
-    return one[1] < other[0]

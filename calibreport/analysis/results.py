@@ -4,7 +4,8 @@ Figures are fractions from 0 to 1, and None where they are undefined.
 """
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from statistics import fmean
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct
@@ -20,6 +21,7 @@ from calibreport.analysis.wording import whole
 from calibreport.answers import UNNAMED_BENCHMARK, Answers, Example, ModelFacts, RunName, Source
 from calibreport.grouping import grouped
 from calibreport.stats.calibration import VersusRandom
+from calibreport.stats.proportions import Z95, normal_cut
 from calibreport.stats.sample import Interval
 
 # A mean of short decimals often lies just halfway, where its last digits would tip the rounding.
@@ -115,6 +117,12 @@ class Figures(Struct, frozen=True):
         value, interval = self.value(metric), self.interval(metric)
         assert value is not None
         return value, interval or (value, value)
+
+    def plausible(self, metric: Metric, among: int) -> Interval:
+        """The interval, stretched so that `among` of them all hold together (Bonferroni)."""
+        value, (low, high) = self.known(metric)
+        stretch = normal_cut(0.025 / max(among, 1)) / Z95
+        return value - stretch * (value - low), value + stretch * (high - value)
 
 
 class Slice(Figures, frozen=True, kw_only=True):
@@ -273,6 +281,17 @@ class Series(Struct, frozen=True):
 
 
 Labelled = TypeVar("Labelled", Run, Series)
+
+
+def runs_of(owner: Run | Series) -> Sequence[Run]:
+    return owner.runs if isinstance(owner, Series) else [owner]
+
+
+def averaged(runs: Sequence[Run], metric: Metric) -> tuple[float, Interval]:
+    """Averaging the intervals' ends is cautious: it holds however the runs are correlated."""
+    values, intervals = zip(*(run.known(metric) for run in runs), strict=True)
+    low, high = map(fmean, zip(*intervals, strict=True))
+    return rounded(fmean(values)), rounded_interval((low, high))
 
 
 class Names(Struct, frozen=True):

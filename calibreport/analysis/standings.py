@@ -43,8 +43,7 @@ class Standings:
     def row(self, one: Named) -> NDArray[np.int8]:
         """Along `names`: 1 where it clearly beats that one, −1 where it is beaten, else 0."""
         index = self._index[one.name]
-        row: NDArray[np.int8] = self._verdicts[index]
-        return row
+        return self._verdicts[index]
 
     def beats(self, one: Named, other: Named) -> bool:
         return (

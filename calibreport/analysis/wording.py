@@ -55,6 +55,6 @@ def is_or_are(items: Sequence[object]) -> str:
     return "is" if len(items) == 1 else "are"
 
 
-def too_close(rivals: Sequence[str]) -> str:
+def too_close(rivals: Sequence[str], other: str = "it") -> str:
     who = listing(rivals) if len(rivals) <= 2 else counted(len(rivals), "other")
-    return f"{who} {is_or_are(rivals)} too close to tell apart from it"
+    return f"{who} {is_or_are(rivals)} too close to tell apart from {other}"

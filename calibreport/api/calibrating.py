@@ -19,11 +19,11 @@ from calibreport.answers import RunName
 from calibreport.api.frames import frame_of
 from calibreport.api.jobs import OnRead
 from calibreport.errors import CalibreportError, InputError
-from calibreport.one_file import replace_file
 from calibreport.parallel.workers import Workers
 from calibreport.read.load import PathLike, Results, read_answers
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.render.data import map_records
+from calibreport.replacing import replace_file
 from calibreport.text import check_known, clean, counted, did_you_mean, quoted
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from calibreport.analysis.results import Benchmark, Report
 from calibreport.charts.catalogue import Catalogue
 from calibreport.charts.figure import Figure
 from calibreport.errors import InputError
-from calibreport.one_file import replace_file
 from calibreport.render.site.renderer import Renderer
+from calibreport.replacing import replace_file
 from calibreport.text import check_known, listed
 
 PNG_SCALE = 3

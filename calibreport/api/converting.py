@@ -17,11 +17,11 @@ from calibreport.errors import InputError
 from calibreport.folder import CONVERSION_MANIFEST, updating
 from calibreport.ids import QuestionIds, publishable_id
 from calibreport.parallel.workers import Workers
+from calibreport.privacy import public_name
+from calibreport.read.dividing import collector_paused
 from calibreport.read.load import PathLike, Reading, Results, read_answers
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.mapping.roles import KEPT, NAMES, matches, role_of
-from calibreport.read.runs.privacy import public_name
-from calibreport.read.sharing import collector_paused
 from calibreport.read.values.grades import PRESUMED_WRONG
 from calibreport.text import as_text, clean, did_you_mean, encodable, listed, quoted
 

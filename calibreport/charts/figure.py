@@ -80,13 +80,12 @@ class Figure(NamedTuple):
             return spec | {"width": width, "autosize": {"type": "fit-x", "contains": "padding"}}
         columns, panel = _grid(width, self._panels(spec["facet"]))
         height = round(panel * spec["spec"]["height"] / spec["spec"]["width"])
-        return spec | {
-            "columns": columns,
-            "spec": spec["spec"] | {"width": panel, "height": height},
-        }
+        each = spec["spec"] | {"width": panel, "height": height}
+        return spec | {"columns": columns, "spec": each}
 
     def _panels(self, facet: Spec) -> int:
-        return len({row[facet["field"]] for row in self.rows()})
+        """A grid is by subject, or by a value that is the same all through a trace."""
+        return len({each.values.get(facet["field"], each.subject.title) for each in self.traces})
 
 
 def _grid(width: int, panels: int) -> tuple[int, int]:

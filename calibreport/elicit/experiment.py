@@ -15,7 +15,7 @@ from calibreport.elicit.grading.judge import grade_by_judge
 from calibreport.elicit.output import Output
 from calibreport.elicit.prompts import Prompt
 from calibreport.elicit.questions import Question
-from calibreport.elicit.rows import Measurement, measure, native_rows
+from calibreport.elicit.rows import Recorded, measure, native_rows
 from calibreport.errors import InputError
 
 
@@ -40,7 +40,7 @@ class Experiment:
 
 @dataclass(frozen=True)
 class Outcome:
-    variants: dict[str, list[Measurement]]
+    variants: dict[str, list[Recorded]]
     ungraded: Counter[str]
     """Attempts, by the reason and its remedy."""
     bills: Sequence[Bill]

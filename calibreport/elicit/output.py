@@ -8,7 +8,7 @@ import msgspec
 from calibreport.elicit.asking.store import Store, fingerprint
 from calibreport.elicit.rows import ROW_FIELDS, Row
 from calibreport.errors import InputError
-from calibreport.one_file import replace_file
+from calibreport.replacing import replace_file
 from calibreport.text import counted, listed
 
 _BROKE_DOWN = "too many calls failed. Run the same command to try them again."

@@ -14,20 +14,20 @@ ROW_FIELDS = ("model", "benchmark", "variant", "id", "attempt", "correct", "conf
 Row = dict[str, object]
 
 
-class Measurement(NamedTuple):
+class Recorded(NamedTuple):
     question: Question
     attempt: int | None
     correct: bool | None
     confidence: float | None
 
 
-def measure(attempts: Sequence[Attempt]) -> dict[str, list[Measurement]]:
+def measure(attempts: Sequence[Attempt]) -> dict[str, list[Recorded]]:
     """Each kind of confidence that these attempts give."""
     repeated = any(attempt.number > 1 for attempt in attempts)
 
-    def each_attempt(confidences: Sequence[float | None]) -> list[Measurement]:
+    def each_attempt(confidences: Sequence[float | None]) -> list[Recorded]:
         return [
-            Measurement(each.question, each.number if repeated else None, each.correct, confidence)
+            Recorded(each.question, each.number if repeated else None, each.correct, confidence)
             for each, confidence in zip(attempts, confidences, strict=True)
         ]
 
@@ -42,23 +42,23 @@ def measure(attempts: Sequence[Attempt]) -> dict[str, list[Measurement]]:
     return kinds
 
 
-def _agreement(attempts: Sequence[Attempt]) -> Measurement:
+def _agreement(attempts: Sequence[Attempt]) -> Recorded:
     """The commonest answer to a question (the earliest, in a tie), and the share who gave it."""
     question = attempts[0].question
     votes = Counter(attempt.answer for attempt in attempts if attempt.answer is not None)
     # A share of fewer attempts would be another measure, and a higher one.
     if not votes or not all(attempt.has_vote for attempt in attempts):
-        return Measurement(question, None, None, None)
+        return Recorded(question, None, None, None)
     [(answer, count)] = votes.most_common(1)
     correct = next(attempt.correct for attempt in attempts if attempt.answer == answer)
-    return Measurement(question, None, correct, count / len(attempts))
+    return Recorded(question, None, correct, count / len(attempts))
 
 
 def native_rows(
-    model: str, benchmark: str, variants: Mapping[str, Sequence[Measurement]]
+    model: str, benchmark: str, variants: Mapping[str, Sequence[Recorded]]
 ) -> Iterator[Row]:
-    for variant, measurements in variants.items():
-        for question, attempt, correct, confidence in measurements:
+    for variant, records in variants.items():
+        for question, attempt, correct, confidence in records:
             yield {
                 "model": model,
                 "benchmark": benchmark,

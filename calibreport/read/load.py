@@ -15,6 +15,7 @@ from calibreport.read.checks.options import (
     unknown_fields,
     with_join_remedies,
 )
+from calibreport.read.dividing import read_files
 from calibreport.read.faults import SEVERAL, Fault, NoResultsError, refusal
 from calibreport.read.files import FileReader
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
@@ -22,7 +23,6 @@ from calibreport.read.runs.assembly import Assembly
 from calibreport.read.runs.examples import most_confident_wrong
 from calibreport.read.runs.logs import reconciled
 from calibreport.read.runs.slices import slice_faults
-from calibreport.read.sharing import read_files
 from calibreport.read.sources.config import load_config, merged_presentation
 from calibreport.read.sources.finding import Found, find_inputs, with_layers
 from calibreport.read.sources.inputs import Input

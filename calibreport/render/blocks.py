@@ -19,6 +19,9 @@ class Column(NamedTuple):
     """A column that is about one model or one benchmark links to it."""
 
 
+MODEL = Column("Model", kind="name")
+
+
 class Cell(NamedTuple):
     text: str
     detail: str = ""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import platformdirs
 
-from calibreport.one_file import replace_file
+from calibreport.replacing import replace_file
 
 
 def kept(name: str) -> bytes | None:

@@ -74,5 +74,4 @@ class Bins:
         return np.add.reduceat(per_level, self.starts).astype(float)
 
     def totals(self, per_level: Floats | Integers) -> Floats:
-        totals: Floats = self.by_segment(per_level) @ self.share
-        return totals
+        return self.by_segment(per_level) @ self.share

@@ -42,8 +42,7 @@ def squared_error_by_bins(sample: Sample) -> Floats:
     sample.count.cumsum(out=rows[1:])
     np.cumsum(sample.levels * sample.count - sample.right, out=total[1:])
     within = np.interp(ends, rows, total) - np.interp(ends - sample.rows / of, rows, total)
-    squared: Floats = np.add.reduceat(within**2, firsts) * bins / sample.rows**2
-    return squared
+    return np.add.reduceat(within**2, firsts) * bins / sample.rows**2
 
 
 def drawn_calibration_error(drawn: Resampled, bins: Bins) -> Floats:

@@ -19,8 +19,7 @@ def equal_count_starts(sample: Sample, bins: int) -> Integers:
     """The first level of each of up to `bins` bins, as equal as they can be with no tie split."""
     middles = sample.count.cumsum() - sample.count / 2
     starts = distinct(middles.searchsorted(np.arange(bins) * sample.rows / bins))
-    before_the_end: Integers = starts[starts < len(middles)]
-    return before_the_end
+    return starts[starts < len(middles)]
 
 
 def effective_rows(sample: Sample, rows: int, low: float, high: float = np.inf) -> float:

@@ -77,8 +77,7 @@ class Resampled:
     def _rows(self) -> Floats:
         """Each draw's weight of all rows."""
         groups, parts = len(self._weights), chunks(self.sample.rows)
-        rows: Floats = sum(np.bincount(self._group[p], None, groups) for p in parts) @ self._weights
-        return rows
+        return sum(np.bincount(self._group[p], None, groups) for p in parts) @ self._weights
 
     def _by_group(self, scores: Floats, segment: Integers | None = None) -> Floats:
         """[segment, group]: the total of the rows' scores, given the segment of each level."""

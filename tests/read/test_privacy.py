@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from calibreport.errors import InputError
-from calibreport.read.runs.privacy import public_field, public_name, public_names
+from calibreport.privacy import public_field, public_name, public_names
 
 ANSWER = {"correct": True, "confidence": 80}
 

@@ -6,6 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
+from calibreport.analysis.options import metric_keys
 from calibreport.errors import InputError
 from calibreport.shares import parse_share
 from calibreport.text import did_you_mean, quoted
@@ -71,24 +72,19 @@ class CompareOptions:
             raise InputError(f"--detect {detect}: give a change of at least 0.01%.")
         return cls(
             (str(models[0]), str(models[1])) if models else None,
-            _metric_keys(metric) if metric else cls.metric,
+            _testable(metric) if metric else cls.metric,
             target,
             allow_empty_base,
             None if base_root is None else Path(base_root),
         )
 
 
-def _metric_keys(given: str | Sequence[str]) -> tuple[str, ...]:
+def _testable(given: str | Sequence[str]) -> tuple[str, ...]:
     from calibreport.analysis.metrics import COMPARABLE, METRICS  # `--help` must not load NumPy.
 
-    text = given if isinstance(given, str) else " ".join(map(str, given))
-    keys = tuple(dict.fromkeys(text.lower().replace("-", "_").replace(",", " ").split()))
-    known = [metric.key for metric in COMPARABLE]
-    for key in keys or [text]:
-        if key not in known:
-            fault = "has no interval, so it cannot be tested" if key in METRICS else "is no metric"
-            hint = (
-                f"Choose from: {', '.join(known)}." if key in METRICS else did_you_mean(key, known)
-            )
-            raise InputError(f"--metric: {quoted(key)} {fault}. {hint}")
+    keys, known = metric_keys(given), [metric.key for metric in COMPARABLE]
+    for key in (key for key in keys or [str(given)] if key not in known):
+        fault = f"has no interval, so it cannot be tested. Choose from: {', '.join(known)}."
+        fault = fault if key in METRICS else f"is no metric. {did_you_mean(key, known)}"
+        raise InputError(f"--metric: {quoted(key)} {fault}")
     return keys

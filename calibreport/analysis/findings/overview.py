@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from calibreport.analysis.findings.caveats import OnShared, winner_caveat
-from calibreport.analysis.findings.chance import plausible
 from calibreport.analysis.metrics import CALIBRATION_ERROR, MEAN_CONFIDENCE
 from calibreport.analysis.results import Finding, Report, Series
 from calibreport.analysis.standings import Standings
@@ -94,5 +93,5 @@ def _stands_among(series: Series, among: int) -> bool:
     if move is None or move.confidence == "unclear":
         return True
     ends = [run for run in series.runs if run.benchmark in (move.easiest, move.hardest)]
-    lower, higher = sorted(plausible(run, MEAN_CONFIDENCE, among) for run in ends)
+    lower, higher = sorted(run.plausible(MEAN_CONFIDENCE, among) for run in ends)
     return lower[1] < higher[0]

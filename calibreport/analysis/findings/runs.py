@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from calibreport.analysis.findings.caveats import OnShared, winner_caveat
-from calibreport.analysis.findings.chance import plausible
 from calibreport.analysis.metrics import (
     AUROC,
     CALIBRATION_ERROR,
@@ -102,7 +101,7 @@ def _lowest_error(field: Field) -> Finding:
     is_alone = len(field.runs) == 1
     has = "a calibration error of" if is_alone else "the lowest calibration error,"
     text = f"{best.label} has {has} {points(error)}"
-    if best.auroc is not None and plausible(best, AUROC, field.among)[1] < WEAK_AUROC:
+    if best.auroc is not None and best.plausible(AUROC, field.among)[1] < WEAK_AUROC:
         if rivals:
             text = f"{best.label} is among the lowest in calibration error, at {points(error)}"
         why = _why_uninformative(best, field.among, stands_out=not is_alone and not rivals)
@@ -130,14 +129,14 @@ def _why_uninformative(run: Run, among: int, *, stands_out: bool) -> str:
         return ", but it always states the same confidence, which cannot tell right from wrong"
     if stands_out and sum(abs(share - 0.1) for share in run.histogram) / 2 <= EVEN_SPREAD:
         return ", because its confidence is spread almost evenly, not because it is informative"
-    backwards = plausible(run, AUROC, among)[1] < BACKWARD_AUROC
+    backwards = run.plausible(AUROC, among)[1] < BACKWARD_AUROC
     trend = "falls as confidence rises" if backwards else "hardly rises with confidence"
     return f", but its confidence is not informative: accuracy {trend}"
 
 
 def _off_by(field: Field, sign: int, word: str) -> Finding | None:
     least = {
-        run.name: min(sign * end for end in plausible(run, OVERCONFIDENCE, field.among))
+        run.name: min(sign * end for end in run.plausible(OVERCONFIDENCE, field.among))
         for run in field.runs
     }
     found = [run for run in field.runs if least[run.name] > NOTABLE_GAP]
@@ -155,7 +154,7 @@ def _separation(field: Field) -> Finding | None:
     if not entrants:
         return None
     best, rivals, caveat = field.best(AUROC)
-    if (low := plausible(best, AUROC, field.among)[0]) < WEAK_AUROC:
+    if (low := best.plausible(AUROC, field.among)[0]) < WEAK_AUROC:
         return None
     how = "best at telling" if entrants > 1 else "able to tell"
     text = f"{best.label} is {how} its right answers from its wrong ones (AUROC {best.auroc:.2f})"

@@ -3,7 +3,6 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
-from calibreport.analysis.findings.chance import plausible
 from calibreport.analysis.metrics import AUROC, CALIBRATION_ERROR, Metric
 from calibreport.analysis.results import Run, Slice
 from calibreport.analysis.wording import with_interval
@@ -81,7 +80,7 @@ def _extremes(by_slice: BySlice, run: str) -> str | None:
     if len(parts) < 2:
         return None
     # By the intervals' ends, so that one small, noisy slice cannot hide a clear difference.
-    ends = {label: plausible(part, CALIBRATION_ERROR, len(parts)) for label, part in parts.items()}
+    ends = {label: part.plausible(CALIBRATION_ERROR, len(parts)) for label, part in parts.items()}
     best = min(ends, key=lambda label: ends[label][1])
     worst = max(ends, key=lambda label: ends[label][0])
     if ends[best][1] >= ends[worst][0]:

@@ -49,7 +49,6 @@ FAMILIES = {
 }
 METRICS = {metric.key: metric for family in FAMILIES.values() for metric in family}
 HEADLINE = tuple(metric for metric in METRICS.values() if metric.shown == "leaderboard")
-SECONDARY = tuple(metric for metric in METRICS.values() if metric.shown == "more")
 COMPARABLE = tuple(
     sorted((m for m in METRICS.values() if m.draws), key=lambda m: m is not CALIBRATION_ERROR)
 )

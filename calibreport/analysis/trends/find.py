@@ -10,11 +10,21 @@ import numpy as np
 
 from calibreport.analysis.compare.variants import baseline_of
 from calibreport.analysis.metrics import AUROC, CALIBRATION_ERROR, MEAN_CONFIDENCE
+from calibreport.analysis.metrics.answering import SCORED_ACCURACY
 from calibreport.analysis.ordering import magnitude, parts_of
-from calibreport.analysis.results import Benchmark, Labelled, Report, Run, Series, rounded
+from calibreport.analysis.results import (
+    Benchmark,
+    Labelled,
+    Report,
+    Run,
+    Series,
+    averaged,
+    rounded,
+    runs_of,
+)
 from calibreport.analysis.standings import Named, Standings
 from calibreport.analysis.trends import wording
-from calibreport.analysis.trends.results import Point, Trend
+from calibreport.analysis.trends.results import Direction, Point, Trend
 from calibreport.grouping import grouped
 from calibreport.stats.resample import SEED
 from calibreport.stats.sample import Integers
@@ -25,18 +35,12 @@ FEWEST_TO_TEST = 5
 """Four models fall in perfect order by chance one time in twelve."""
 _FALSE_ALARMS = 0.03
 _SHUFFLES = 4000
-_DIRECTIONS: dict[int, Literal["better", "worse", "unclear"]] = {
-    1: "better",
-    -1: "worse",
-    0: "unclear",
-}
+_DIRECTIONS: dict[int, Direction] = {1: "better", -1: "worse", 0: "unclear"}
 
 
 class Entrant(NamedTuple):
     x: date | float
     owner: Run | Series
-    runs: Sequence[Run]
-    """One for each benchmark that it is judged on."""
 
 
 def trends(report: Report) -> tuple[Trend, ...]:
@@ -57,7 +61,7 @@ def _by_release(
 ) -> Trend | None:
     dated = grouped(((day, o.model), o) for o in owners if (day := report.facts(o.model).released))
     chosen = report.options.baseline_variant
-    entrants = [_entrant(day, baseline_of(own, chosen)) for (day, _), own in sorted(dated.items())]
+    entrants = [Entrant(day, baseline_of(own, chosen)) for (day, _), own in sorted(dated.items())]
     if len(entrants) < FEWEST_POINTS or entrants[0].x == entrants[-1].x:
         return None
     points = tuple(_point(each, report.names(each.owner.model)) for each in entrants)
@@ -100,7 +104,7 @@ def _by_variant(report: Report, benchmark: Benchmark) -> Iterator[Trend]:
             words, values = parts_of(run.variant)
             for n, x in enumerate(values):
                 rest = values[:n], values[n + 1 :], type(x)
-                series[run.model, words[n], words, rest].append(_entrant(x, run))
+                series[run.model, words[n], words, rest].append(Entrant(x, run))
     for (model, word, *_), entrants in sorted(series.items(), key=lambda item: repr(item[0])):
         if len({each.x for each in entrants}) < FEWEST_POINTS:
             continue
@@ -124,24 +128,17 @@ def _by_variant(report: Report, benchmark: Benchmark) -> Iterator[Trend]:
         yield Trend(axis, "variant", benchmark.name, model, title, points, text, _DIRECTIONS[way])
 
 
-def _entrant(x: date | float, owner: Run | Series) -> Entrant:
-    return Entrant(x, owner, owner.runs if isinstance(owner, Series) else [owner])
-
-
 def _point(entrant: Entrant, label: str) -> Point:
-    x, owner, runs = entrant
-    errors, intervals = zip(*(run.known(CALIBRATION_ERROR) for run in runs), strict=True)
-    low, high = (rounded(fmean(ends)) for ends in zip(*intervals, strict=True))
+    (x, owner), runs = entrant, runs_of(entrant.owner)
     areas = [area for run in runs if (area := run.value(AUROC)) is not None]
     return Point(
         owner.model,
         owner.variant,
         label,
         x,
-        calibration_error=rounded(fmean(errors)),
-        calibration_error_interval=(low, high),
-        accuracy=rounded(fmean(run.scored_accuracy for run in runs)),
-        mean_confidence=rounded(fmean(run.known(MEAN_CONFIDENCE)[0] for run in runs)),
+        *averaged(runs, CALIBRATION_ERROR),
+        accuracy=averaged(runs, SCORED_ACCURACY)[0],
+        mean_confidence=averaged(runs, MEAN_CONFIDENCE)[0],
         auroc=rounded(fmean(areas)) if areas else None,
     )
 
@@ -155,7 +152,7 @@ def _verdicts(
     """
     errors = on.standings[CALIBRATION_ERROR.key] if on else report.standings
     areas = [
-        _table(benchmark.standings[AUROC.key], [each.runs[n] for each in entrants])
+        _table(benchmark.standings[AUROC.key], [runs_of(each.owner)[n] for each in entrants])
         for n, benchmark in enumerate([on] if on else report.benchmarks)
     ]
     return _table(errors, [each.owner for each in entrants]), np.sign(np.sum(areas, axis=0))

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from calibreport.stats.sample import Interval
 
+Direction = Literal["better", "worse", "unclear"]
+
 
 class Point(Struct, frozen=True):
     model: str
@@ -33,5 +35,5 @@ class Trend(Struct, frozen=True):
     points: tuple[Point, ...]
     """Three or more, in order of `x`."""
     finding: str
-    direction: Literal["better", "worse", "unclear"]
+    direction: Direction
     """Of the calibration error, from the first points to the last."""

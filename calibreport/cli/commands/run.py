@@ -107,7 +107,7 @@ def run(
         )
     from calibreport.elicit.prompts import load_prompt
     from calibreport.elicit.questions import read_questions
-    from calibreport.read.runs.privacy import public_name
+    from calibreport.privacy import public_name
     from calibreport.read.sources.inputs import Input
 
     asked = read_questions(questions, keep, key_style)[:limit]

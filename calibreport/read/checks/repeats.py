@@ -24,7 +24,7 @@ _LAST = Remedy("the later row replaces the earlier", {"duplicates": "last"})
 _MOST_FIELDS = 2
 
 
-class Answer(NamedTuple):
+class Claim(NamedTuple):
     file: Input
     mapping: FileMapping
     row: int
@@ -54,7 +54,7 @@ def pooling_fault(name: RunName, files: Sequence[Input]) -> Fault:
     return Fault([f"{place}: {cause}"], remedies=[*_layouts(files), pooled])
 
 
-def conflict_fault(pairs: Sequence[tuple[Answer, Answer]], count: int) -> Fault:
+def conflict_fault(pairs: Sequence[tuple[Claim, Claim]], count: int) -> Fault:
     """`pairs` are the first of `count` rows, each with an earlier one that it disagrees with."""
     answers = [answer for pair in pairs for answer in pair]
     files = {each.file.name: each.file for each in answers}
@@ -63,11 +63,11 @@ def conflict_fault(pairs: Sequence[tuple[Answer, Answer]], count: int) -> Fault:
         for name, file in files.items()
     }
 
-    def cells(answer: Answer) -> dict[str, object]:
+    def cells(answer: Claim) -> dict[str, object]:
         _, chunk, index = found[answer.file.name][answer.row]
         return chunk.fields_at(index)
 
-    def place(answer: Answer) -> str:
+    def place(answer: Claim) -> str:
         return answer.file.place(found[answer.file.name][answer.row][0])
 
     places = [
@@ -82,7 +82,7 @@ def conflict_fault(pairs: Sequence[tuple[Answer, Answer]], count: int) -> Fault:
     return Fault(places, "", count - len(places), remedies)
 
 
-def _fields_that_differ(pairs: Sequence[Sequence[Row]], answer: Answer) -> Iterator[Remedy]:
+def _fields_that_differ(pairs: Sequence[Sequence[Row]], answer: Claim) -> Iterator[Remedy]:
     """Such a field may name another run, or show that the id is not the question's."""
     names = tuple(pairs[0][0])
     apart = [set(telling_apart(*pair)) for pair in pairs]

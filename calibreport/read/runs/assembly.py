@@ -9,13 +9,13 @@ from xxhash import xxh3_64_intdigest
 from calibreport.answers import RIGHT, UNGRADED, WRONG, RunAnswers, RunName, Source, Wants
 from calibreport.grouping import grouped
 from calibreport.ids import ROW_KEYS
-from calibreport.read.checks.repeats import Answer, are_parts, conflict_fault, pooling_fault
+from calibreport.privacy import checksum, public_field, public_name, public_names
+from calibreport.read.checks.repeats import Claim, are_parts, conflict_fault, pooling_fault
 from calibreport.read.faults import Fault
 from calibreport.read.files import FileResult
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.refusals import Remedy
 from calibreport.read.runs.parts import Part
-from calibreport.read.runs.privacy import checksum, public_field, public_name, public_names
 from calibreport.read.runs.repeats import (
     Columns,
     answer_keys,
@@ -52,7 +52,7 @@ class Assembly:
         self._slice_values = {key: shown.get(value, value) for key, value in values.items()}
         self._counts = {name: [0] * len(files) for name in _COUNTS}
         self._notes: dict[int, dict[str, None]] = defaultdict(dict)
-        self._conflicts: list[tuple[Answer, Answer]] = []
+        self._conflicts: list[tuple[Claim, Claim]] = []
         self._conflict_count = 0
         parts = _parts_by_run(files, results)
         if len(parts) > limits.RUNS:
@@ -153,17 +153,17 @@ class Assembly:
         if options.duplicates != "last" and len(pairs):
             room = self._most_faults - len(self._conflicts)
             self._conflicts += [
-                (self._answer(table, a), self._answer(table, b)) for a, b in pairs[:room]
+                (self._claim(table, a), self._claim(table, b)) for a, b in pairs[:room]
             ]
             self._conflict_count += len(pairs)
         self._count("repeated", table, ~keep)
         return {name: array[keep] for name, array in table.items()}
 
-    def _answer(self, table: Columns, index: int) -> Answer:
+    def _claim(self, table: Columns, index: int) -> Claim:
         file, *cells = (
             table[name][index].item() for name in ("file", "row", "grade", "confidence")
         )
-        return Answer(self.files[file], self._mappings[file], *cells)
+        return Claim(self.files[file], self._mappings[file], *cells)
 
     def _with_gaps_filled(self, table: Columns) -> Columns:
         """Apply each file's options for rows that lack a grade or a confidence."""

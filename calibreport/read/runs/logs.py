@@ -11,8 +11,8 @@ import numpy as np
 
 from calibreport.grouping import grouped
 from calibreport.read.files import FileResult
-from calibreport.read.formats.harnesses.log import Log, Settings
 from calibreport.read.formats.harnesses.settings import Described, described, telling
+from calibreport.read.formats.hints import Log, Settings
 from calibreport.read.runs import reruns
 from calibreport.read.runs.parts import Part
 from calibreport.read.runs.suites import by_text, suite_names

@@ -19,8 +19,7 @@ from calibreport.read.survey.survey import Survey
 from calibreport.read.values.columns import Array, attempt_number
 from calibreport.read.values.confidence import Scale, checked_against_replies
 from calibreport.read.values.grades import Grade
-from calibreport.read.values.numbers import Form
-from calibreport.read.values.replies import shares_in_run
+from calibreport.read.values.numbers import Form, shares_in_run
 from calibreport.text import as_name, counted
 
 _MANY_UNREAD = 0.05

@@ -7,8 +7,8 @@ import numpy as np
 
 from calibreport.answers import UNNAMED_BENCHMARK
 from calibreport.grouping import grouped
-from calibreport.read.formats.harnesses.log import Log, Questions
 from calibreport.read.formats.harnesses.settings import described, telling
+from calibreport.read.formats.hints import Log, Questions
 from calibreport.read.runs.parts import Part
 from calibreport.read.values.columns import Array
 

@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 from calibreport.read.formats.chunk import Column
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.values.columns import as_numbers, per_distinct
-from calibreport.read.values.numbers import STATED, Form, Stated, to_number
-from calibreport.read.values.replies import shares_in_run
+from calibreport.read.values.numbers import STATED, Form, Stated, shares_in_run, to_number
 from calibreport.text import MISSING_WORDS, as_text, as_word
 
 Shares = NDArray[np.float64]

@@ -78,8 +78,7 @@ def without_letters(grades: Grades) -> Grades:
         return grades
     is_inspects = ((grades == Grade.C) | (grades == Grade.I)).any()
     meanings = [Grade.RIGHT, Grade.WRONG, Grade.DECLINED if is_inspects else Grade.WRONG]
-    plain: Grades = np.array([*range(Grade.C), *meanings], np.uint8)[grades]
-    return plain
+    return np.array([*range(Grade.C), *meanings], np.uint8)[grades]
 
 
 def match_grades(predicted: Array, expected: Array) -> Grades:

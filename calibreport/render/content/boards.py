@@ -116,24 +116,12 @@ def more_metrics(benchmark: Benchmark) -> list[Table]:
             groups.append([])
         groups[-1] += shown
     found = [further_metrics(benchmark, metrics) for metrics in groups if metrics]
-    if any(run.scored < run.rows for run in benchmark.runs):
-        lines = [
-            Line([Cell(run.label), cells.coverage(run)._replace(bar=None)], run.model)
-            for run in benchmark.runs
-            if run.scored < run.rows
-        ]
-        columns = [Column("Model", kind="name"), Column("Rows with a grade and a confidence")]
-        found.append(Table(f"Rows scored on {benchmark.label}", columns, lines))
+    if partly := [run for run in benchmark.runs if run.scored < run.rows]:
+        title, label = f"Rows scored on {benchmark.label}", "Rows with a grade and a confidence"
+        found.append(
+            cells.by_run(title, [Column(label)], partly, lambda run: [cells.coverage(run)])
+        )
     return found
-
-
-def slices(benchmark: Benchmark, table: Table) -> Table:
-    """A table of slices whose columns, if they are runs, know their models."""
-    if any(line.model for line in table.lines):
-        return table
-    first, *others = table.columns
-    both = zip(others, benchmark.runs, strict=True)
-    return table._replace(columns=[first, *(own._replace(model=run.model) for own, run in both)])
 
 
 def column(metric: Metric) -> Column:

@@ -6,9 +6,17 @@ from typing import NamedTuple
 from calibreport.analysis.findings.runs import NOTABLE_GAP
 from calibreport.analysis.metrics import AUROC, CALIBRATION_ERROR, METRICS, Metric
 from calibreport.analysis.metrics.discrimination import WEAK_AUROC
-from calibreport.analysis.results import ENOUGH_QUESTIONS, Benchmark, Finding, Report, Run, Series
-from calibreport.analysis.wording import is_or_are, listing, whole
-from calibreport.stats.sample import Interval
+from calibreport.analysis.results import (
+    ENOUGH_QUESTIONS,
+    Benchmark,
+    Finding,
+    Report,
+    Run,
+    Series,
+    averaged,
+    runs_of,
+)
+from calibreport.analysis.wording import listing, too_close, whole
 from calibreport.text import counted
 
 MEANING = "A model is calibrated when its answers at 70% confidence are right 70% of the time."
@@ -105,25 +113,20 @@ def lean(run: Run) -> int:
 
 
 def _best_and_worst(best: Run | Series, worst: Run | Series) -> str:
-    (least, (at_least, _)), (most, _) = _error(best), _error(worst)
+    least, (at_least, _) = averaged(runs_of(best), CALIBRATION_ERROR)
+    most, _ = averaged(runs_of(worst), CALIBRATION_ERROR)
     if at_least > UNUSABLE_ERROR:
         return (
             f"None of these confidences can be trusted: even the best, from {best.label}, is "
             f"{_off(least)}, and the worst, from {worst.label}, is {_points(most)} off."
         )
     # Numbers that are true on average, but the same for right and wrong, earn no trust.
-    blind = all(map(is_uninformative, [best] if isinstance(best, Run) else best.runs))
+    blind = all(map(is_uninformative, runs_of(best)))
     quality = "accurate" if blind or least > UNUSABLE_ERROR else "trustworthy"
     return (
         f"{best.label} has the most {quality} confidence, "
         f"{_off(least)}, and {worst.label} the least, at {_points(most)} off."
     )
-
-
-def _error(owner: Run | Series) -> tuple[float, Interval]:
-    if isinstance(owner, Run):
-        return owner.known(CALIBRATION_ERROR)
-    return owner.mean_error or 0, owner.mean_error_interval or (0, 0)
 
 
 def _by_benchmark(report: Report) -> Headline:
@@ -146,10 +149,7 @@ def _ties(best: Run | Series, rivals: Sequence[Run | Series], among: int) -> lis
         return []
     if len(rivals) == among - 1:
         return [f"That order may be chance: no other can be told apart from {best.label}."]
-    who = (
-        listing([each.label for each in rivals]) if len(rivals) <= 2 else f"{len(rivals):,} others"
-    )
-    return [f"{who} {is_or_are(rivals)} too close to tell apart from the first."]
+    return [too_close([each.label for each in rivals], "the first") + "."]
 
 
 def _habits(runs: Sequence[Run], report: Report) -> list[str]:

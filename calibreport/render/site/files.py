@@ -13,7 +13,7 @@ from calibreport.render.blocks import Heading, Picture, Table
 from calibreport.render.content.profiles import FIGURES
 from calibreport.render.document import compose
 from calibreport.render.markdown import to_markdown
-from calibreport.render.site import page, sharing
+from calibreport.render.site import page, previews
 from calibreport.render.site.markup import Marker, benchmark_address
 from calibreport.render.site.page_data import PageData
 from calibreport.render.site.renderer import Renderer
@@ -28,7 +28,7 @@ Files = dict[str, str | bytes]
 def report_site(report: Report, renderer: Renderer) -> Files:
     renderer.expect(2 * len(report.benchmarks))
     site = _Site(report, report.models, renderer)
-    card, settings = sharing.preview(report, site.figures)
+    card, settings = previews.preview(report, site.figures)
     preview = renderer.image(card, renderer.definitions[card.kind] | settings, "png")
     pictures = {each.name: site.pictures_of(each) for each in report.benchmarks}
     downloads = {"metrics.csv": data.to_csv(data.run_records(report.runs))}
@@ -43,12 +43,12 @@ def report_site(report: Report, renderer: Renderer) -> Files:
         report=report,
         pictures=pictures,
         url=report.answers.presentation.url,
-        preview_size=sharing.PREVIEW_SIZE,
+        preview_size=previews.PREVIEW_SIZE,
         card_figures=FIGURES,
         address=benchmark_address,
         is_sequence=is_sequence,
     )
-    shared: Files = {"badge.svg": sharing.badge(report), "preview.png": preview.result()}
+    shared: Files = {"badge.svg": previews.badge(report), "preview.png": preview.result()}
     return files | shared | {"report.md": markdown}
 
 

@@ -1,5 +1,7 @@
 """How each figure reads as a table's cell."""
 
+from collections.abc import Callable, Iterable
+
 from calibreport.analysis.metrics import (
     ABSENT,
     ACCURACY,
@@ -10,7 +12,7 @@ from calibreport.analysis.metrics import (
 )
 from calibreport.analysis.results import Benchmark, Figures, Run, Series, Threshold
 from calibreport.analysis.wording import whole
-from calibreport.render.blocks import Cell, Column
+from calibreport.render.blocks import MODEL, Cell, Column, Line, Table
 from calibreport.text import counted
 
 MOSTLY_SCORED = 0.9
@@ -22,6 +24,14 @@ _AGAINST_RANDOM = {"better": "Better", "worse": "Worse", "indistinguishable": "N
 
 def column(metric: Metric) -> Column:
     return Column(metric.label, metric.explanation)
+
+
+def by_run(
+    title: str, columns: Iterable[Column], runs: Iterable[Run], row: Callable[[Run], Iterable[Cell]]
+) -> Table:
+    """A line for each run: its name, and then its `row` under the `columns`."""
+    lines = [Line([Cell(run.label), *row(run)], run.model) for run in runs]
+    return Table(title, [MODEL, *columns], lines)
 
 
 def plain(figures: Figures, metric: Metric) -> Cell:
@@ -93,9 +103,7 @@ def coverage(run: Run) -> Cell:
     if run.scored_questions < run.scored:
         details.append(counted(run.scored_questions, "question"))
     cell = Cell(f"{run.scored:,} of {run.rows:,}", ", ".join(details), run.scored)
-    if run.scored >= MOSTLY_SCORED * run.rows:
-        return cell
-    return cell._replace(tone="warn", bar=run.scored / run.rows)
+    return cell if run.scored >= MOSTLY_SCORED * run.rows else cell._replace(tone="warn")
 
 
 def threshold(step: Threshold, least_rows: int) -> Cell:

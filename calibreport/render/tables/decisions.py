@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from calibreport.analysis.decisions import wording
 from calibreport.analysis.decisions.results import Guarantee, Suspect
 from calibreport.analysis.metrics import ABSENT, ACCURACY, BRIER, CALIBRATION_ERROR
+from calibreport.analysis.metrics.recalibration import RECALIBRATED_BRIER, RECALIBRATED_ERROR
 from calibreport.analysis.options import RISKS, ReportOptions
 from calibreport.analysis.results import Benchmark, Report, Run
 from calibreport.analysis.wording import whole
-from calibreport.render.blocks import Cell, Column, Heading, Line, Table, Tone
+from calibreport.render.blocks import MODEL, Cell, Column, Heading, Line, Table, Tone
 from calibreport.render.markdown import to_markdown
+from calibreport.render.tables.cells import by_run, plain
 from calibreport.render.tables.plain import to_text
 from calibreport.text import clean, cut
 
@@ -19,8 +21,6 @@ if TYPE_CHECKING:
     from calibreport.analysis.decisions.calibration import Calibration
     from calibreport.analysis.decisions.checking import Trial
 
-_MODEL = Column("Model", kind="name")
-_BENCHMARK = Column("Benchmark", kind="text")
 _TONES: dict[str, Tone] = {"holds": "", "broken": "bad", "unchecked": "warn"}
 
 
@@ -34,8 +34,8 @@ def guarantees(benchmark: Benchmark, options: ReportOptions) -> Table:
         for risk in options.risk
     ]
     runs = sorted(benchmark.scored_runs, key=lambda run: -sum(g.share for g in run.guarantees))
-    lines = [Line([Cell(run.label), *map(guarantee, run.guarantees)], run.model) for run in runs]
-    return Table(f"Safe to answer on {benchmark.label}", [_MODEL, *columns], lines)
+    title = f"Safe to answer on {benchmark.label}"
+    return by_run(title, columns, runs, lambda run: map(guarantee, run.guarantees))
 
 
 def guarantee(found: Guarantee) -> Cell:
@@ -49,35 +49,27 @@ def guarantee(found: Guarantee) -> Cell:
 def recalibration(benchmark: Benchmark) -> Table:
     held_out = "Measured on questions that the correction was not fitted on."
     columns = [
-        _MODEL,
         Column("Error", "The calibration error of the confidence as it is stated."),
         Column("Corrected", f"The calibration error after correction. {held_out}"),
         Column("Brier", "The Brier score of the confidence as it is stated."),
         Column("Corrected", f"The Brier score after correction. {held_out}"),
         Column("How to read it", kind="text"),
     ]
-    lines = [Line(_corrected(run), run.model) for run in benchmark.runs if run.map]
-    return Table(f"Corrected confidence on {benchmark.label}", columns, lines)
+    runs = (run for run in benchmark.runs if run.map)
+    return by_run(f"Corrected confidence on {benchmark.label}", columns, runs, _corrected)
 
 
 def _corrected(run: Run) -> list[Cell]:
     assert run.map is not None
-    errors, scores = (
-        (run.calibration_error, run.recalibrated_error),
-        (run.brier, run.recalibrated_brier),
-    )
-    return [
-        Cell(run.label),
-        *(Cell(CALIBRATION_ERROR.format(error), sort=error) for error in errors),
-        *(Cell(BRIER.format(score), sort=score) for score in scores),
-        Cell(wording.reading(run.map), tone="warn" if run.map.tells_nothing else ""),
-    ]
+    metrics = CALIBRATION_ERROR, RECALIBRATED_ERROR, BRIER, RECALIBRATED_BRIER
+    reading = Cell(wording.reading(run.map), tone="warn" if run.map.tells_nothing else "")
+    return [*(plain(run, metric) for metric in metrics), reading]
 
 
 def breaches(report: "Report | Calibration") -> Table:
     names = report.names
     columns = [
-        _MODEL,
+        MODEL,
         *(Column(label, kind="text") for label in ("What", "Fitted on", "Fails worst on")),
         Column("Promised"),
         Column("Found"),
@@ -150,7 +142,7 @@ def _text(suspect: Suspect, part: str, longest: int | None) -> Cell:
 
 
 def trials(found: Sequence["Trial"]) -> Table:
-    columns = [_MODEL, _BENCHMARK, Column("Outcome", kind="text"), Column("Why", kind="text")]
+    columns = [MODEL, *(Column(label, kind="text") for label in ("Benchmark", "Outcome", "Why"))]
     lines = [
         Line(
             [

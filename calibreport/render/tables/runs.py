@@ -4,23 +4,21 @@ from collections.abc import Sequence
 
 from calibreport.analysis.metrics import (
     ACCURACY,
-    AUROC,
     CALIBRATION_ERROR,
     HEADLINE,
     MEAN_CONFIDENCE,
     METRICS,
     RANDOM_BASELINE,
-    SECONDARY,
     Metric,
 )
+from calibreport.analysis.metrics.answering import SCORED_ACCURACY
 from calibreport.analysis.options import ReportOptions
 from calibreport.analysis.ordering import natural_key
-from calibreport.analysis.results import Benchmark
+from calibreport.analysis.results import Benchmark, Run
 from calibreport.answers import Source
-from calibreport.render.blocks import Cell, Column, Line, Table
+from calibreport.render.blocks import MODEL, Cell, Column, Line, Table
 from calibreport.render.tables import cells
 
-_MODEL = Column("Model", kind="name")
 _RANK = Column("Rank")
 _SHORT = {MEAN_CONFIDENCE: "Confidence", CALIBRATION_ERROR: "Error", RANDOM_BASELINE: "Random"}
 
@@ -29,7 +27,7 @@ def leaderboard(benchmark: Benchmark, options: ReportOptions) -> Table:
     """Narrow enough for a terminal. It gains a column for any other metric that sets the order."""
     runs, ranking = benchmark.runs, METRICS[options.rank_by]
     cell_of = {ranking: cells.estimate, CALIBRATION_ERROR: cells.estimate}
-    columns = {_RANK: list(map(cells.position, runs)), _MODEL: [Cell(run.label) for run in runs]}
+    columns = {_RANK: list(map(cells.position, runs)), MODEL: [Cell(run.label) for run in runs]}
     for metric in dict.fromkeys([*HEADLINE, ranking]):
         columns[Column(_SHORT.get(metric, metric.label))] = [
             cells.accuracy(run)
@@ -54,42 +52,34 @@ def chosen_metrics(benchmark: Benchmark, options: ReportOptions) -> Table:
         ]
         lines.append(Line([cells.position(run), Cell(run.label), *row], run.model))
     title = f"{benchmark.label}, ranked by {METRICS[options.rank_by].noun}"
-    return Table(title, [_RANK, _MODEL, *map(cells.column, metrics)], lines)
+    return Table(title, [_RANK, MODEL, *map(cells.column, metrics)], lines)
 
 
-def further_metrics(
-    benchmark: Benchmark, metrics: Sequence[Metric] = (ACCURACY, AUROC, *SECONDARY)
-) -> Table:
+def further_metrics(benchmark: Benchmark, metrics: Sequence[Metric]) -> Table:
     """Those of `metrics` that any run has."""
-    shown = [m for m in metrics if any(run.value(m) is not None for run in benchmark.runs)]
-    lines = [
-        Line([Cell(run.label), *(cells.estimate(run, metric) for metric in shown)], run.model)
-        for run in benchmark.runs
-    ]
-    return Table(f"More metrics on {benchmark.label}", [_MODEL, *map(cells.column, shown)], lines)
+    runs = benchmark.runs
+    shown = [m for m in metrics if any(run.value(m) is not None for run in runs)]
+    title, columns = f"More metrics on {benchmark.label}", map(cells.column, shown)
+    return cells.by_run(title, columns, runs, lambda run: (cells.estimate(run, m) for m in shown))
 
 
 def thresholds(benchmark: Benchmark, options: ReportOptions) -> Table:
-    columns = [Column(f"Confidence ≥ {100 * threshold:g}%") for threshold in options.threshold]
-    lines = [
-        Line(
-            [
-                Cell(run.label),
-                Cell(ACCURACY.format(run.scored_accuracy), sort=run.scored_accuracy),
-                *(cells.threshold(step, options.min_bin) for step in run.thresholds),
-            ],
-            run.model,
-        )
-        for run in benchmark.scored_runs
+    def row(run: Run) -> list[Cell]:
+        steps = (cells.threshold(step, options.min_bin) for step in run.thresholds)
+        return [cells.plain(run, SCORED_ACCURACY), *steps]
+
+    labels = [
+        "All scored answers",
+        *(f"Confidence ≥ {100 * each:g}%" for each in options.threshold),
     ]
     title = f"Accuracy by threshold on {benchmark.label}"
-    return Table(title, [_MODEL, Column("All scored answers"), *columns], lines)
+    return cells.by_run(title, map(Column, labels), benchmark.scored_runs, row)
 
 
-def slices(benchmark: Benchmark, field: str, columns: Sequence[str] = ()) -> Table:
+def slices(benchmark: Benchmark, field: str, keys: Sequence[str] = ()) -> Table:
     """Runs against the field's values, with the longer of the two lists running down. With
-    `columns`, those metrics for each run and value."""
-    runs, metrics = benchmark.runs, [METRICS[key] for key in columns]
+    `keys`, those metrics for each run and value."""
+    runs, metrics = benchmark.runs, [METRICS[key] for key in keys]
     if metrics:
         lines = [
             Line([Cell(run.label), Cell(part.label), *(cells.estimate(part, m) for m in metrics)])
@@ -97,7 +87,7 @@ def slices(benchmark: Benchmark, field: str, columns: Sequence[str] = ()) -> Tab
             for part in run.slices
             if part.field == field
         ]
-        headers = [_MODEL, Column(field, kind="name"), *map(cells.column, metrics)]
+        headers = [MODEL, Column(field, kind="name"), *map(cells.column, metrics)]
         return Table(f"{benchmark.label}, by {field}", headers, lines)
     parts = [{part.label: part for part in run.slices if part.field == field} for run in runs]
     labels = sorted({label for own in parts for label in own}, key=natural_key)
@@ -105,9 +95,10 @@ def slices(benchmark: Benchmark, field: str, columns: Sequence[str] = ()) -> Tab
     title = f"Calibration error by {field} on {benchmark.label}"
     if len(runs) > len(labels):
         lines = [Line([Cell(r.label), *own], r.model) for r, own in zip(runs, grid, strict=True)]
-        return Table(title, [_MODEL, *map(Column, labels)], lines)
+        return Table(title, [MODEL, *map(Column, labels)], lines)
     lines = [Line([Cell(label), *row]) for label, *row in zip(labels, *grid, strict=True)]
-    return Table(title, [Column(field, kind="name"), *(Column(run.label) for run in runs)], lines)
+    columns = [Column(run.label, model=run.model) for run in runs]
+    return Table(title, [Column(field, kind="name"), *columns], lines)
 
 
 def examples(benchmark: Benchmark) -> Table:
@@ -130,7 +121,7 @@ def examples(benchmark: Benchmark) -> Table:
     ]
     texts = [Column(part.capitalize(), kind="text") for part in parts]
     title = f"Wrong answers on {benchmark.label}"
-    return Table(title, [_MODEL, Column("Confidence"), *texts], lines)
+    return Table(title, [MODEL, Column("Confidence"), *texts], lines)
 
 
 def sources(files: Sequence[Source]) -> Table:

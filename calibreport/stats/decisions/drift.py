@@ -81,8 +81,7 @@ class Bands(NamedTuple):
 
 def _thirds(tally: Tally) -> Integers:
     twice_the_rank = 2 * np.cumsum(tally.rows) - tally.rows
-    thirds: Integers = 3 * twice_the_rank // max(2 * int(tally.rows.sum()), 1)
-    return thirds
+    return 3 * twice_the_rank // max(2 * int(tally.rows.sum()), 1)
 
 
 def _by_band(third: Integers, values: Floats | Integers, runs: int) -> Floats:

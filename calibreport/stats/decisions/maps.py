@@ -85,8 +85,7 @@ class Design(NamedTuple):
             chance = 1 / (1 + np.exp(-self.mean - offset))
         margin = 10.0**-PLACES
         rising = np.round(_rising(chance, count + 0.5), PLACES)
-        inside: Floats = np.minimum(np.maximum(rising, margin), 1 - margin)
-        return inside
+        return np.minimum(np.maximum(rising, margin), 1 - margin)
 
 
 def sorting_power(tally: Tally, questions: int) -> tuple[float, float] | None:
@@ -115,5 +114,4 @@ def _rising(chance: Floats, weight: Floats) -> Floats:
     starts = blocks(totals, weights)
     pooled = np.add.reduceat(totals, starts) / np.add.reduceat(weights, starts)
     block = np.searchsorted(starts, np.arange(len(totals)), side="right") - 1
-    rising: Floats = pooled[block].reshape(chance.shape) - lift
-    return rising
+    return pooled[block].reshape(chance.shape) - lift

@@ -54,8 +54,7 @@ class Tally(NamedTuple):
         after_ties = at_marks[self.rows[at_marks] > rows / by_share] + 1
         at_values = np.searchsorted(self.lowest, np.arange(by_value) / by_value)
         starts = distinct(np.concatenate([at_marks, after_ties, at_values]))
-        within: Integers = starts[starts < len(below)]
-        return within
+        return starts[starts < len(below)]
 
     def merged(self, starts: Integers) -> "Tally":
         if len(starts) == len(self.rows):

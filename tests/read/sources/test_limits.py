@@ -7,17 +7,6 @@ import pytest
 
 from calibreport.read.sources import limits
 
-ROWS = [
-    {
-        "model": f"m{n % 3}",
-        "id": n,
-        "correct": n % 2 == 0,
-        "confidence": n % 101,
-        "topic": "ab"[n // 300],
-    }
-    for n in range(600)
-]
-
 
 @pytest.mark.parametrize("name", ["m.jsonl", "m.json", "m.csv"])
 def test_a_row_past_the_limit(name, monkeypatch, write, refusal):
@@ -44,7 +33,9 @@ def test_nesting_past_the_limit(write, refusal):
 
 
 def test_runs_and_slice_values_past_the_limits(monkeypatch, write_rows, refusal):
-    path = write_rows("m.jsonl", ROWS)
+    path = write_rows(
+        "m.jsonl", [{"model": name, "correct": True, "topic": name} for name in "abc"]
+    )
     monkeypatch.setattr(limits, "SLICE_VALUES", 1)
     assert "over 1 values" in refusal(path, by=["topic"])
     monkeypatch.setattr(limits, "RUNS", 2)

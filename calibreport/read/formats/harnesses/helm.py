@@ -13,11 +13,10 @@ from xxhash import xxh3_64_hexdigest
 
 from calibreport.answers import NO_ROWS
 from calibreport.read.formats.chunk import Chunk, Columns
-from calibreport.read.formats.harnesses.log import Label, Log, Settings
 from calibreport.read.formats.harnesses.neighbours import read_neighbour
 from calibreport.read.formats.harnesses.scores import NO_RIGHT_AND_WRONG, Fractions
 from calibreport.read.formats.harnesses.settings import described
-from calibreport.read.formats.hints import Hints
+from calibreport.read.formats.hints import Hints, Label, Log, Settings
 from calibreport.read.formats.json.document import decode_document
 from calibreport.read.mapping.roles import matches
 from calibreport.read.refusals import NotResultsError

@@ -14,9 +14,8 @@ from xxhash import xxh3_64_intdigest
 
 from calibreport.ids import id_lines, keys_of
 from calibreport.read.formats.chunk import Chunk, Columns, columns_of
-from calibreport.read.formats.harnesses.log import Log, Questions, Settings
 from calibreport.read.formats.harnesses.scores import Fractions
-from calibreport.read.formats.hints import Hints
+from calibreport.read.formats.hints import Hints, Log, Questions, Settings
 from calibreport.read.formats.json.document import decode_document
 from calibreport.read.formats.json.values import NULL, decode_raw
 from calibreport.read.mapping.roles import candidates, matches

@@ -10,9 +10,8 @@ from typing import Any
 
 from calibreport.read.formats.chunk import Chunk, Columns
 from calibreport.read.formats.harnesses.lm_eval_totals import Totals, totals_beside
-from calibreport.read.formats.harnesses.log import Log
 from calibreport.read.formats.harnesses.scores import NO_RIGHT_AND_WRONG, Fractions
-from calibreport.read.formats.hints import Hints
+from calibreport.read.formats.hints import Hints, Log
 from calibreport.read.formats.json import document
 from calibreport.read.mapping.roles import matches
 from calibreport.read.refusals import NotResultsError, UnreadableError

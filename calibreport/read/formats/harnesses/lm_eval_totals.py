@@ -9,8 +9,8 @@ import msgspec
 from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
-from calibreport.read.formats.harnesses.log import Label, Settings
 from calibreport.read.formats.harnesses.neighbours import read_neighbour
+from calibreport.read.formats.hints import Label, Settings
 from calibreport.read.formats.json.values import leniently
 from calibreport.read.sources.inputs import Input
 

@@ -11,9 +11,8 @@ from msgspec import Raw, Struct
 from xxhash import xxh3_64_hexdigest, xxh3_64_intdigest
 
 from calibreport.read.formats.chunk import Chunk, columns_of
-from calibreport.read.formats.harnesses.log import Label, Log
 from calibreport.read.formats.harnesses.promptfoo_columns import Column, settings_of
-from calibreport.read.formats.hints import Hints
+from calibreport.read.formats.hints import Hints, Label, Log
 from calibreport.read.formats.json import document, jsonl
 from calibreport.read.formats.json.chunking import lines_of
 from calibreport.read.formats.json.rows import decode_one_by_one

@@ -7,8 +7,8 @@ from pathlib import PureWindowsPath
 from typing import Any, NamedTuple
 
 from calibreport.grouping import grouped
-from calibreport.read.formats.harnesses.log import Label, Settings
-from calibreport.read.runs.privacy import checksum
+from calibreport.privacy import checksum
+from calibreport.read.formats.hints import Label, Settings
 from calibreport.read.sources import limits
 from calibreport.text import as_name
 

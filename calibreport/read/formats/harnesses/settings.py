@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from calibreport.grouping import grouped
-from calibreport.read.formats.harnesses.log import Label, Settings
-from calibreport.read.runs.privacy import checksum, public_name, without_secrets
+from calibreport.privacy import checksum, public_name, without_secrets
+from calibreport.read.formats.hints import Label, Settings
 from calibreport.text import as_text
 
 Described = dict[str, str]

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from calibreport.privacy import public_field
 from calibreport.read.formats.json import jsonl
 from calibreport.read.mapping.file_mapping import Spellings
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.read.mapping.patterns import NO_FIELD, fields_for, fields_named
 from calibreport.read.mapping.roles import EXACT, WEAK_GRADES, role_of
-from calibreport.read.runs.privacy import public_field
 from calibreport.read.survey.survey import KINDS, Survey
 from calibreport.read.values.columns import filled
 from calibreport.text import listed

@@ -7,10 +7,10 @@ from pathlib import PurePosixPath
 import numpy as np
 
 from calibreport.answers import UNNAMED_BENCHMARK
+from calibreport.privacy import public_name
 from calibreport.read.mapping.file_mapping import Signal, Spellings
 from calibreport.read.mapping.roles import RUN_ROLES, path_of, plain
 from calibreport.read.refusals import UnreadableError
-from calibreport.read.runs.privacy import public_name
 from calibreport.read.sources import limits
 from calibreport.read.sources.inputs import Input
 from calibreport.read.survey.survey import KINDS, TOO_MANY, Survey
@@ -87,8 +87,7 @@ def name_codes(survey: Survey, *spellings: str) -> Array:
     for code in sorted(used, key=lambda code: -counts[code]):
         best = usual.setdefault(as_word(names[code]), code)
         respelt[code] = best if 2 * counts[code] < counts[best] else code
-    usual_codes: Array = respelt.astype(codes.dtype)[codes]
-    return usual_codes
+    return respelt.astype(codes.dtype)[codes]
 
 
 def names_for_gaps(

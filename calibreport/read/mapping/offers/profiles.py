@@ -95,8 +95,7 @@ class Profile:
 
     @cached_property
     def known_numbers(self) -> Array:
-        known: Array = self.numbers[~np.isnan(self.numbers)]
-        return known
+        return self.numbers[~np.isnan(self.numbers)]
 
     @property
     def is_numeric(self) -> bool:

@@ -8,7 +8,6 @@ Reading and `run` take one route:
    confidence is on, and `amounts` its value.
 4. `questions` drops any further question that the model went on to.
 5. `final_answer` and `final_confidence` say which count, by `weighing` if confidences disagree.
-6. `scale` puts a run's bare numbers on one scale.
 
 Most input has no replies to read, so the modules with patterns to compile are imported late.
 """
@@ -17,10 +16,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from calibreport.read.values.numbers import STATED, Stated
-from calibreport.read.values.replies.scale import shares_in_run
-
-__all__ = ["confidence_excerpt", "read_confidences", "read_replies", "reply_text", "shares_in_run"]
+from calibreport.read.values.numbers import STATED, Stated, shares_in_run
 
 
 def reply_text(reply: object, depth: int = 4) -> str | None:

@@ -9,7 +9,7 @@ from calibreport.analysis.metrics import (
     METRICS,
     Metric,
 )
-from calibreport.analysis.results import Report, Run, Series
+from calibreport.analysis.results import Report, Run, Series, runs_of
 from calibreport.charts import theme
 from calibreport.charts.catalogue import Catalogue
 from calibreport.charts.figure import Figure, Spec, Trace
@@ -28,8 +28,8 @@ def badge(report: Report) -> str:
     label, value, colour = metric.noun, "not ranked", theme.MUTED
     if leaders:
         (best, figure), *others = leaders
-        runs = [best] if isinstance(best, Run) else best.runs
-        colour = "#b0233c" if any(run.versus_random == "worse" for run in runs) else "#2559b5"
+        is_worse = any(run.versus_random == "worse" for run in runs_of(best))
+        colour = "#b0233c" if is_worse else "#2559b5"
         label = f"best {label}" if others else label
         value = metric.format(figure) + f" · {cut(best.label, 32)}" * bool(others)
     return two_part_badge(label, value, colour)

@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 from calibreport.answers import Wants
 from calibreport.parallel import scheduler
 from calibreport.parallel.workers import Workers
-from calibreport.read import sharing
+from calibreport.read import dividing
 from calibreport.read.load import read_answers
 from calibreport.read.sources import blocks
 
@@ -33,7 +33,7 @@ ROWS = [
 def small_spans(monkeypatch):
     for name in ("BATCH_SECONDS", "SHARED_FROM_SECONDS"):
         monkeypatch.setattr(scheduler, name, 0)
-    return lambda size: monkeypatch.setattr(sharing, "SPAN_BYTES", size)
+    return lambda size: monkeypatch.setattr(dividing, "SPAN_BYTES", size)
 
 
 def test_spans_shared_with_workers_give_every_row_once_in_order(small_spans, write_rows):
@@ -76,7 +76,7 @@ def test_a_table_reads_alike_wherever_its_blocks_and_spans_end(cells, end, quoti
     with (
         tempfile.TemporaryDirectory() as folder,
         patch.object(blocks, "BLOCK_BYTES", block),
-        patch.object(sharing, "SPAN_BYTES", span),
+        patch.object(dividing, "SPAN_BYTES", span),
         patch("calibreport.read.formats.tables.delimited.has_a_row_a_line", return_value=True),
     ):
         Path(folder, "m.csv").write_bytes(stream.getvalue().encode())

@@ -1,4 +1,4 @@
-"""Read all the files. Workers share them, and the spans of a large one."""
+"""Divide the files, and the spans of a large one, among the workers."""
 
 import gc
 from collections.abc import Iterator, Sequence
