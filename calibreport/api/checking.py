@@ -55,8 +55,8 @@ def read_for_checking(source: Results, options: ReadOptions) -> Reading:
 
 def unread_replies(reading: Reading) -> Iterator[str]:
     """For each run with many replies whose confidence cannot be read, a few of them."""
-    for file, result in zip(reading.files, reading.results, strict=True):
-        for name, field, rows in result.unread[:_RUNS_SHOWN]:
+    for file, unread in ((each.file, each.unread) for each in reading.results):
+        for name, field, rows in unread[:_RUNS_SHOWN]:
             shown = [
                 f"  {file.place(line)}: {confidence_excerpt(chunk.values(field, [index])[0])}"
                 for line, chunk, index in look_up(file, rows[:_REPLIES_SHOWN]).values()

@@ -58,7 +58,7 @@ def convert(
 def _write(
     reading: Reading, folder: Path, keep: list[str], workers: Workers, *, force: bool
 ) -> list[Path]:
-    answers, inputs = reading.answers_or_raise(), {file.path.resolve() for file in reading.files}
+    answers, inputs = reading.answers_or_raise(), {r.file.path.resolve() for r in reading.results}
     for name in keep:
         if not matches(name, reading.fields):
             advice = did_you_mean(name, reading.fields)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from calibreport.answers import EMPTY, LEFT_OUT, NO_ROWS, Wants
 from calibreport.errors import InputError
-from calibreport.read.checks.doubts import check_reading
+from calibreport.read.checks.doubts import doubts
 from calibreport.read.checks.sections import combined, section_doubt
 from calibreport.read.faults import SEVERAL, Fault, RowFault, broken_rows, refusal
 from calibreport.read.formats.hints import Hints
@@ -34,6 +34,7 @@ _NOT_JSON = re.compile(rb'\s*+[^\[{"/#`\dtfn-]')
 class FileResult:
     """One file, understood. One with faults, or that is passed over, has no mapping or parts."""
 
+    file: Input
     format: str = ""
     fields: Sequence[str] = ()
     hints: Hints = field(default_factory=Hints)
@@ -98,12 +99,12 @@ class FileReader:
             result = _not_results(file, error, faults)
         except UnreadableError as error:
             if survey is None and not file.claims_to_be_data:
-                return FileResult(passed_over="not a format for results")
+                return FileResult(file, passed_over="not a format for results")
             faults.append(_unreadable(file, error))
-            result = FileResult(faults=faults, lacks_grade=isinstance(error, NoGradeError))
+            result = FileResult(file, faults=faults, lacks_grade=isinstance(error, NoGradeError))
         except RecursionError:
             faults.append(Fault([f"{file.place()}: a value is nested too deeply."]))
-            result = FileResult(faults=faults)
+            result = FileResult(file, faults=faults)
         return replace(result, fields=survey.fields, sample=survey.sample) if survey else result
 
     def _understand(self, file: Input, survey: Survey, faults: list[Fault]) -> FileResult:
@@ -111,12 +112,13 @@ class FileReader:
         applied = apply_mapping(file, survey, mapping, self.wants)
         faults = faults + [self._located(file, survey, f) for f in applied.faults if len(f.rows)]
         if faults:
-            return FileResult(survey.format, survey.fields, survey.hints, faults=faults)
-        check_reading(file, survey, mapping, applied.parts, self.wants.by)
+            return FileResult(file, survey.format, survey.fields, survey.hints, faults=faults)
+        for doubt in doubts(file, survey, mapping, applied.parts, self.wants.by):
+            raise doubt
         is_joined = any(name in survey.borrowed for s in mapping.signals for name in s.correct)
         id_fields = mapping.fields.get("id", ())
         return FileResult(
-            *(survey.format, survey.fields, survey.hints, mapping, applied.parts),
+            *(file, survey.format, survey.fields, survey.hints, mapping, applied.parts),
             notes=(*mapping.notes, *applied.notes, *[JOINED_GRADES] * is_joined),
             skipped=applied.skipped,
             slice_values=applied.slice_values,
@@ -153,15 +155,14 @@ class FileReader:
 
 def _not_results(file: Input, error: NotResultsError, faults: list[Fault]) -> FileResult:
     if file.path.suffix.lower() in _JSON_SUFFIXES and _NOT_JSON.match(file.head()):
-        return FileResult(
-            faults=[Fault([f"{file.place()}: this is not JSON. Fetch or export it again."])]
-        )
+        fault = Fault([f"{file.place()}: this is not JSON. Fetch or export it again."])
+        return FileResult(file, faults=[fault])
     is_hollow = file.claims_to_be_data and error.reason in (EMPTY, NO_ROWS)
     if faults and is_hollow:
-        return FileResult(faults=faults)
+        return FileResult(file, faults=faults)
     fault = Fault([f"{file.place()}: no results here ({error})."], error.advice)
     faults = [*faults, fault] if file.is_named and error.reason != LEFT_OUT else []
-    return FileResult(faults=faults, passed_over=error.reason, is_hollow=is_hollow)
+    return FileResult(file, faults=faults, passed_over=error.reason, is_hollow=is_hollow)
 
 
 def _unreadable(file: Input, error: UnreadableError) -> Fault:

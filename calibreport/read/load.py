@@ -11,10 +11,7 @@ from calibreport.answers import LEFT_OUT, NO_WANTS, UNGRADED, Answers, Wants
 from calibreport.errors import InputError
 from calibreport.ids import QuestionIds
 from calibreport.parallel.workers import Workers
-from calibreport.read.checks.options import (
-    unknown_fields,
-    with_join_remedies,
-)
+from calibreport.read.checks.options import unknown_fields, with_join_remedies
 from calibreport.read.dividing import read_files
 from calibreport.read.faults import SEVERAL, Fault, NoResultsError, refusal
 from calibreport.read.files import FileReader
@@ -60,20 +57,15 @@ class Reading:
     ) -> None:
         wants = wants._replace(ids=True, text=True) if wants.examples else wants
         found, self._place = _find(source, options)
-        self.files = files = found.inputs
-        results = reconciled(read_files(FileReader(wants, most_faults), files, workers))
-        self.results = results = with_join_remedies(files, results)
-        pairs = list(zip(files, results, strict=True))
-        assembly = Assembly(files, results, wants, most_faults)
+        results = read_files(FileReader(wants, most_faults), found.inputs, workers)
+        self.results = results = with_join_remedies(reconciled(results))
+        assembly = Assembly(results, wants, most_faults)
         self.fields = list(dict.fromkeys(field for each in results for field in each.fields))
         self.faults = [fault for each in results for fault in each.faults]
         self.faults += [*slice_faults(wants.by, assembly.runs, self.fields), *assembly.faults]
-        self.faults = list(unknown_fields(files, results)) or self.faults
-        self.passed_over = found.passed_over | {
-            file.name: each.passed_over
-            for file, each in pairs
-            if each.passed_over and not each.faults
-        }
+        self.faults = list(unknown_fields(results)) or self.faults
+        passed = (each for each in results if each.passed_over and not each.faults)
+        self.passed_over = found.passed_over | {each.file.name: each.passed_over for each in passed}
         self.is_empty = all(each.passed_over not in ("", LEFT_OUT) for each in results)
         if not self.faults and all((run.grade == UNGRADED).all() for run in assembly.runs):
             self.faults.append(self._nothing_graded())
@@ -86,7 +78,7 @@ class Reading:
             assembly.sources,
             dict(sorted(self.passed_over.items())),
             merged_presentation(found.configs),
-            tuple(file.name for file, each in pairs if each.is_hollow),
+            tuple(each.file.name for each in results if each.is_hollow),
             ids,
         )
 

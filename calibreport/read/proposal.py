@@ -34,14 +34,15 @@ def proposed_settings(reading: Reading, folder: Path, options: ReadOptions) -> P
     general = [_choices(fault, folder) for fault in reading.faults if fault not in of_files][:1]
     groups = defaultdict(list)
     # A file's name also fits those in deeper folders, whose own tables must come later to win.
-    pairs = zip(reading.files, reading.results, strict=True)
-    for file, result in sorted(pairs, key=lambda pair: pair[0].name.count("/")):
+    for result in sorted(reading.results, key=lambda each: each.file.name.count("/")):
         if result.faults:
-            groups[_choices(result.faults[-1], folder)].append(file.name)
+            groups[_choices(result.faults[-1], folder)].append(result.file.name)
         elif result.mapping:
-            groups[_as_read(result, result.mapping, options, bool(general))].append(file.name)
+            groups[_as_read(result, result.mapping, options, bool(general))].append(
+                result.file.name
+            )
     parts = [_HEADER, "\n".join(_lines(_given(options), folder)), *(each.text for each in general)]
-    names = [file.name for file in reading.files]
+    names = [each.file.name for each in reading.results]
     for proposal, members in groups.items():
         parts += [f"[files.{toml_key(each)}]\n{proposal.text}" for each in _globs(members, names)]
     open_choices = sum(each.open_choices for each in (*general, *groups))

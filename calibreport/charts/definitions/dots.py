@@ -1,8 +1,5 @@
 """The figures that are dots with intervals, a line for each name."""
 
-# Altair does not annotate what its methods return.
-# mypy: disable-error-code="no-any-return"
-
 import altair as alt
 
 from calibreport.charts import theme

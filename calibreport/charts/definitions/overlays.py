@@ -1,8 +1,5 @@
 """The figures that set several runs on the same axes."""
 
-# Altair does not annotate what its methods return.
-# mypy: disable-error-code="no-any-return"
-
 import altair as alt
 
 from calibreport.charts.definitions import style

@@ -1,8 +1,5 @@
 """The figures that give each run a panel."""
 
-# Altair does not annotate what its methods return.
-# mypy: disable-error-code="no-any-return"
-
 from typing import Any
 
 import altair as alt

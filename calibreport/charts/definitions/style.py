@@ -1,8 +1,5 @@
 """The theme, as pieces of charts. Set on each chart, it lets `|` and `&` join any two."""
 
-# Altair does not annotate what its methods return.
-# mypy: disable-error-code="no-any-return"
-
 from typing import Any
 
 import altair as alt

@@ -1,8 +1,5 @@
 """Calibration over time: by release date, or over variants such as training steps."""
 
-# Altair does not annotate what its methods return.
-# mypy: disable-error-code="no-any-return"
-
 import altair as alt
 
 from calibreport.charts import theme

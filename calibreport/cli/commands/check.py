@@ -26,11 +26,7 @@ def check(paths: tuple[Path, ...], **reading: Any) -> None:
 
     found = read_for_checking(paths, ReadOptions(**reading))
     answers, faults = found.answers, list(map(str, found.faults))
-    read = [
-        (file, result.mapping)
-        for file, result in zip(found.files, found.results, strict=True)
-        if result.mapping
-    ]
+    read = [(each.file, each.mapping) for each in found.results if each.mapping]
     for (file, mapping), source in zip(read, answers.sources, strict=True):
         click.echo(f"{file.name}: {source.format}, {describe_rows([source])}")
         for line in (*describe_mapping(mapping), *source.notes):

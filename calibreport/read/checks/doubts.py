@@ -11,17 +11,11 @@ from calibreport.read.sources.inputs import Input
 from calibreport.read.survey.survey import Survey
 
 
-def check_reading(
+def doubts(
     file: Input, survey: Survey, mapping: FileMapping, parts: Sequence[Part], by: Sequence[str]
-) -> None:
-    """Raise UnreadableError at the first sign that the mapping has misread the file."""
-    for doubt in _doubts(file, Chooser(survey, file.options), mapping, parts, by):
-        raise doubt
-
-
-def _doubts(
-    file: Input, chooser: Chooser, mapping: FileMapping, parts: Sequence[Part], by: Sequence[str]
 ) -> Iterator[UnreadableError]:
+    """The signs that the mapping has misread the file. The first is enough to refuse it."""
+    chooser = Chooser(survey, file.options)
     for signal in mapping.signals:
         yield from labels.spelt_apart(chooser, signal)
     yield from pooling.one_model_spelt_twice(chooser, mapping)

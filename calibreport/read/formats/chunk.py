@@ -3,6 +3,7 @@
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
@@ -101,6 +102,12 @@ class Chunk:
                 fields[inner_name := f"{name}.{clean(str(key))}"] = inner
                 waiting.append((inner_name, depth + 1))
         return fields
+
+    def with_fields(self, more: Columns, hints: Hints) -> "Chunk":
+        """The same rows, with the fields that a format has worked out from them."""
+        chunk = copy(self)
+        chunk.fields, chunk.hints = self.fields | more, hints
+        return chunk
 
     def values(self, name: str | None, rows: Sequence[int] | None = None) -> Column:
         """A field's values in some rows or all, with None where a row lacks it."""

@@ -1,7 +1,7 @@
 """The fields that a name in an option stands for. It may be a pattern, such as ok_{model}."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from itertools import combinations_with_replacement
 from typing import NamedTuple
@@ -38,14 +38,20 @@ def class_columns(wanted: str, fields: Iterable[str]) -> list[tuple[Binding, dic
         return [(binding, {}) for binding in bindings(wanted, fields)]
     groups: dict[str, tuple[Binding, dict[str, str]]] = {}
     found = bindings(wanted, fields)
-    classes = [each for each in found if each.names["class"].casefold() not in STATISTIC]
-    for field, names in classes if len(classes) > 1 else found:
+    classes = without_statistics([each.names["class"] for each in found])
+    for field, names in (each for each in found if each.names["class"] in classes):
         others = {part: text for part, text in names.items() if part != "class"}
         name = wanted
         for part, text in others.items():
             name = name.replace(f"{{{part}}}", text)
         groups.setdefault(name, (Binding(name, others), {}))[1][names["class"]] = field
     return list(groups.values())
+
+
+def without_statistics(classes: Collection[str]) -> set[str]:
+    """Beside p_cat and p_dog, p_max is no class."""
+    real = {name for name in classes if name.casefold() not in STATISTIC}
+    return real if len(real) > 1 else set(classes)
 
 
 def splits(field: str) -> Iterator[tuple[str, str, str]]:

@@ -26,7 +26,6 @@ from calibreport.read.runs.repeats import (
 )
 from calibreport.read.runs.slices import labels_of
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import Input
 from calibreport.read.survey.filtering import allows
 from calibreport.read.values.columns import Array
 from calibreport.read.values.grades import Grade
@@ -41,20 +40,18 @@ _COUNTS = ("rows", "ungraded", "without_confidence", "repeated")
 
 
 class Assembly:
-    def __init__(
-        self, files: Sequence[Input], results: Sequence[FileResult], wants: Wants, most_faults: int
-    ) -> None:
-        self.files, self.faults = files, list[Fault]()
+    def __init__(self, results: Sequence[FileResult], wants: Wants, most_faults: int) -> None:
+        self.files, self.faults = [each.file for each in results], list[Fault]()
         self._wants, self._most_faults = wants, most_faults
         self._mappings = {n: each.mapping for n, each in enumerate(results) if each.mapping}
         values = {k: v for result in results for k, v in result.slice_values.items()}
         shown = public_names(values.values())
         self._slice_values = {key: shown.get(value, value) for key, value in values.items()}
-        self._counts = {name: [0] * len(files) for name in _COUNTS}
+        self._counts = {name: [0] * len(results) for name in _COUNTS}
         self._notes: dict[int, dict[str, None]] = defaultdict(dict)
         self._conflicts: list[tuple[Claim, Claim]] = []
         self._conflict_count = 0
-        parts = _parts_by_run(files, results)
+        parts = _parts_by_run(results)
         if len(parts) > limits.RUNS:
             fix = "Name the runs with --set or --layout, or report on fewer at a time."
             self.faults.append(Fault([f"There are over {limits.RUNS:,} runs, the limit."], fix))
@@ -65,7 +62,7 @@ class Assembly:
             self.faults.append(conflict_fault(self._conflicts, self._conflict_count))
         self.sources = tuple(
             Source(
-                "/".join(map(public_name, files[number].name.split("/"))),
+                "/".join(map(public_name, each.file.name.split("/"))),
                 each.format,
                 {
                     role: listed(map(public_field, names), 6)
@@ -209,16 +206,14 @@ class Assembly:
         return _joined([table, padding])
 
 
-def _parts_by_run(
-    files: Sequence[Input], results: Sequence[FileResult]
-) -> dict[RunName, list[tuple[int, Part]]]:
+def _parts_by_run(results: Sequence[FileResult]) -> dict[RunName, list[tuple[int, Part]]]:
     """Each run's parts, with the numbers of their files, under the name that is published."""
     parts = [
-        (number, part._replace(name=_respelt(part.name, file.options.renamed)))
-        for number, (file, each) in enumerate(zip(files, results, strict=True))
+        (number, part._replace(name=_respelt(part.name, each.file.options.renamed)))
+        for number, each in enumerate(results)
         for part in each.parts
         if not each.hints.roles
-        or allows(file.options, {k: v or "" for k, v in part.name._asdict().items()})
+        or allows(each.file.options, {k: v or "" for k, v in part.name._asdict().items()})
     ]
     shown = public_names(n for _, part in parts for n in part.name if n)
     return grouped((_respelt(each[1].name, lambda n: shown.get(n, n)), each) for each in parts)

@@ -61,7 +61,7 @@ def _without_replaced(results: Sequence[FileResult]) -> list[FileResult]:
     for number, log in logs.items():
         if number != best[log.identity]:
             is_copy = log.rank == logs[best[log.identity]].rank
-            kept[number] = FileResult(passed_over=COPY if is_copy else REPLACED)
+            kept[number] = FileResult(kept[number].file, passed_over=COPY if is_copy else REPLACED)
     return kept
 
 
@@ -69,7 +69,7 @@ def _with_parts(result: FileResult, parts: Sequence[Part]) -> FileResult:
     if not (result.hints.log and result.parts):
         return result
     if not parts:
-        return FileResult(passed_over=PARTIAL)
+        return FileResult(result.file, passed_over=PARTIAL)
     notes = list(result.notes)
     if len(parts) < len(result.parts):
         notes.append("Some of its runs are left out, as another log has their questions and more.")

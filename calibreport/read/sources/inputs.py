@@ -5,12 +5,14 @@ import json
 import mmap
 import zlib
 from codecs import BOM_UTF8
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, Any, cast
+from typing import IO, TYPE_CHECKING, Any, TypeVar, cast
+
+from msgspec import DecodeError
 
 from calibreport.read.mapping.options import NO_OPTIONS, ReadOptions
 from calibreport.read.refusals import UnreadableError
@@ -25,6 +27,7 @@ DATA_SUFFIXES = frozenset(
     | {".parquet", ".eval", ".gz", ".zst", ".zstd"}
 )
 Document = bytes | memoryview
+T = TypeVar("T")
 
 ZIP_START = b"PK\x03\x04"
 OLD_EXCEL, PARQUET = b"\xd0\xcf\x11\xe0", b"PAR1"
@@ -106,6 +109,13 @@ class Input:
             f"a JSON document may be up to {most // limits.MB:,} MB, and this is larger. "
             "Write it as JSONL, one row a line."
         )
+
+    def read_beside(self, path: Path, decode: Callable[[Document], T]) -> T:
+        """A file that says what was run. If it is damaged, two runs could pass for one."""
+        try:
+            return decode(replace(self, path=path, size=path.stat().st_size).read_whole())
+        except (UnreadableError, DecodeError, ValueError, RecursionError) as error:
+            raise UnreadableError(f"{path.name} beside it cannot be read: {error}") from None
 
     @contextmanager
     def open_zip(self) -> Iterator["zipfile.ZipFile"]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from calibreport.analysis.results import ENOUGH_QUESTIONS, Benchmark, Report
 from calibreport.analysis.wording import listing
-from calibreport.render.tables.cells import MOSTLY_SCORED
+from calibreport.render.tables.cells import MOSTLY_SCORED, only
 from calibreport.text import counted
 
 NEARLY_ALL = 0.95
@@ -26,11 +26,8 @@ def of_report(report: Report) -> list[str]:
     thin = [run for run in runs if run.is_thin]
     if len(thin) == 1:
         (run,) = thin
-        size = counted(
-            run.scored_questions, "answer" if run.scored == run.scored_questions else "question"
-        )
         where = report.names.on(run.benchmark) * (len(report.benchmarks) > 1)
-        found.append(f"{run.label} has only {size}{where}.")
+        found.append(f"{run.label} has {only(run)}{where}.")
     elif thin:
         found.append(f"{len(thin):,} results rest on fewer than {ENOUGH_QUESTIONS} questions.")
     if skipped := sum(source.skipped for source in report.sources):

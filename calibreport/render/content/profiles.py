@@ -6,12 +6,7 @@ import numpy as np
 from msgspec import Struct
 
 from calibreport.analysis.decisions.wording import exact, failure, promise, reading
-from calibreport.analysis.metrics import (
-    ACCURACY,
-    AUROC,
-    CALIBRATION_ERROR,
-    MEAN_CONFIDENCE,
-)
+from calibreport.analysis.metrics import ACCURACY, AUROC, CALIBRATION_ERROR, MEAN_CONFIDENCE
 from calibreport.analysis.results import Benchmark, Report, Run
 from calibreport.answers import ModelFacts
 from calibreport.grouping import grouped

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
+from calibreport.analysis.decisions.wording import portion
 from calibreport.analysis.metrics import (
     ABSENT,
     ACCURACY,
@@ -11,7 +12,6 @@ from calibreport.analysis.metrics import (
     Metric,
 )
 from calibreport.analysis.results import Benchmark, Figures, Run, Series, Threshold
-from calibreport.analysis.wording import whole
 from calibreport.render.blocks import MODEL, Cell, Column, Line, Table
 from calibreport.text import counted
 
@@ -88,7 +88,7 @@ def against_random(run: Run) -> Cell:
     return Cell("No confidence" if run.graded else "Nothing graded")
 
 
-def _only(figures: Figures) -> str:
+def only(figures: Figures) -> str:
     noun = "answer" if figures.scored_questions == figures.scored else "question"
     return f"only {counted(figures.scored_questions, noun)}"
 
@@ -112,8 +112,7 @@ def threshold(step: Threshold, least_rows: int) -> Cell:
     if step.rows < least_rows:
         detail = f"only {counted(step.rows, 'answer')}"
         return Cell(ACCURACY.format(step.accuracy), detail, step.accuracy, "faint")
-    share = whole(step.share) if step.share >= 0.005 else "under 1"
-    detail = f"{ACCURACY.span(step.accuracy_interval)}, answers {share}%"
+    detail = f"{ACCURACY.span(step.accuracy_interval)}, answers {portion(step.share)}"
     return Cell(ACCURACY.format(step.accuracy), detail, step.accuracy)
 
 
@@ -122,7 +121,7 @@ def shaded(figures: Figures | None, *, in_full: bool = False) -> Cell:
         return Cell(ABSENT, tone="faint")
     cell = plain(figures, CALIBRATION_ERROR)
     if figures.versus_random is None:
-        return cell._replace(detail=_only(figures), tone="faint")
+        return cell._replace(detail=only(figures), tone="faint")
     detail = figures.says_and_scores.replace("%", "")
     if in_full:
         detail += f", AUROC {AUROC.format(figures.auroc)}, n = {figures.scored:,}"

@@ -105,8 +105,9 @@ def test_a_column_for_each_class(table, rows, refusal):
     assert rows(path, field={"label": "truth", "probabilities": "p_{class}"}) == A
 
 
-def test_a_statistic_of_the_classes_is_no_class(table, rows):
+def test_a_statistic_of_the_classes_is_no_class(table, rows, refusal):
     path = table(truth=["b", "b"], p_max=[0.9, 0.6], p_a=[0.1, 0.6], p_b=[0.9, 0.4])
+    assert "probabilities=p_{class}" in refusal(path)
     assert rows(path, field={"label": "truth", "probabilities": "p_{class}"}) == A
 
 

@@ -13,7 +13,6 @@ from xxhash import xxh3_64_hexdigest
 
 from calibreport.answers import NO_ROWS
 from calibreport.read.formats.chunk import Chunk, Columns
-from calibreport.read.formats.harnesses.neighbours import read_neighbour
 from calibreport.read.formats.harnesses.scores import NO_RIGHT_AND_WRONG, Fractions
 from calibreport.read.formats.harnesses.settings import described
 from calibreport.read.formats.hints import Hints, Label, Log, Settings
@@ -161,6 +160,9 @@ def read(file: Input) -> Iterator[Chunk]:
         row.update(_texts(requests[key]) if key in requests else {})
     names = dict.fromkeys(name for _, row in rows for name in row)
     columns: Columns = {name: [row.get(name) for _, row in rows] for name in names}
+    if "predicted_index" in columns and "exact_match" in columns:
+        # Choices that tie share the mark, which HELM's own calibration counts as wrong.
+        columns["exact_match"] = [mark and int(mark) for mark in columns["exact_match"]]
     grades = _grades(file, columns)
     setups, columns["column"], columns["trial"] = _setups(columns)
     has_prob = _is_max_prob_a_confidence(columns, grades, adapter)
@@ -194,7 +196,7 @@ def _beside(file: Input, stem: str, kind: type[T]) -> T:
     for path in (file.path.with_name(f"{stem}.json{end}") for end in ("", ".gz", ".zst")):
         if path.is_file():
             decode = partial(decode_document, msgspec.json.Decoder(kind).decode)
-            return read_neighbour(file, path, decode)
+            return file.read_beside(path, decode)
     return kind()
 
 
@@ -246,9 +248,6 @@ def _grades(file: Input, columns: Columns) -> list[str]:
     if not (asked or known or file.options.match):
         advice = "If one of its statistics is a grade, name it with --field correct=NAME."
         raise NotResultsError(NO_RIGHT_AND_WRONG, advice)
-    if "predicted_index" in columns and "exact_match" in columns:
-        # Choices that tie share the mark, which HELM's own calibration counts as wrong.
-        columns["exact_match"] = [mark and int(mark) for mark in columns["exact_match"]]
     grades = list(dict.fromkeys([*asked, *known]))
     fractions = Fractions(file)
     fractions.add(columns[grades[0]] if grades else ())

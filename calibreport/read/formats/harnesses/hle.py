@@ -26,8 +26,8 @@ def recognises(file: Input, head: bytes) -> bool:
 
 
 def read(file: Input) -> Iterator[Chunk]:
+    hints = Hints(stem=file.stem.removeprefix(_PREFIX))
     for chunk in document.read_any_json(file):
         # A run in which every call failed has no judgement, and is still a run.
-        chunk.fields.setdefault(_GRADE, [None] * chunk.size)
-        chunk.hints = chunk.hints.then(Hints(stem=file.stem.removeprefix(_PREFIX)))
-        yield chunk
+        grades = {_GRADE: chunk.fields.get(_GRADE, [None] * chunk.size)}
+        yield chunk.with_fields(grades, chunk.hints.then(hints))

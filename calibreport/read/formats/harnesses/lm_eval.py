@@ -138,7 +138,7 @@ def _only(chunk: Chunk, filters: list[str], wanted: str | None) -> Chunk:
 def _with_roles(
     chunk: Chunk, choice: _Choice, names: dict[str, str], task: str, is_pooled: bool
 ) -> Chunk:
-    fields, metric = chunk.fields, choice.metric
+    fields, metric = dict(chunk.fields), choice.metric
     if choice.asked:
         fields[choice.asked] = chunk.values(metric)
     if task:
@@ -159,8 +159,7 @@ def _with_roles(
         **{"confidence": [_SOFTMAX], "response": [_REPLY]},
         **{"model": [], "benchmark": [], "variant": [], "attempt": []},
     }
-    chunk.hints = Hints(roles, names)
-    return chunk
+    return chunk.with_fields(fields, Hints(roles, names))
 
 
 def _reply(responses: Any, filtered: Any) -> str | None:

@@ -9,7 +9,6 @@ import msgspec
 from msgspec import Struct
 from xxhash import xxh3_64_hexdigest
 
-from calibreport.read.formats.harnesses.neighbours import read_neighbour
 from calibreport.read.formats.hints import Label, Settings
 from calibreport.read.formats.json.values import leniently
 from calibreport.read.sources.inputs import Input
@@ -105,7 +104,7 @@ def totals_beside(file: Input, time: str) -> Totals | None:
     """The totals with the samples' time in their name, which is results_ unless the user chose."""
     usual = file.path.with_name(f"results_{time}.json")
     for path in [usual] if usual.is_file() else sorted(usual.parent.glob(f"*_{time}.json")):
-        totals = path != file.path and read_neighbour(file, path, lambda it: _decoded(bytes(it)))
+        totals = path != file.path and file.read_beside(path, lambda it: _decoded(bytes(it)))
         if totals:
             return totals
     return None

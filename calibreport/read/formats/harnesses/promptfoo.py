@@ -2,8 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from functools import cache, partial
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
@@ -14,12 +13,12 @@ from calibreport.read.formats.chunk import Chunk, columns_of
 from calibreport.read.formats.harnesses.promptfoo_columns import Column, settings_of
 from calibreport.read.formats.hints import Hints, Label, Log
 from calibreport.read.formats.json import document, jsonl
-from calibreport.read.formats.json.chunking import lines_of
-from calibreport.read.formats.json.rows import decode_one_by_one
+from calibreport.read.formats.json.chunking import chunks_of
+from calibreport.read.formats.json.row_sets import RowSet
 from calibreport.read.formats.json.values import decode_raw, is_array
-from calibreport.read.refusals import NotResultsError, UnreadableError
+from calibreport.read.refusals import NotResultsError
 from calibreport.read.sources import limits
-from calibreport.read.sources.inputs import BLOCK_BYTES, Input
+from calibreport.read.sources.inputs import Input
 from calibreport.text import as_name, clean
 
 NAME = "promptfoo"
@@ -98,35 +97,21 @@ class _Evaluation:
         self._digest = 0
 
     def chunks(self) -> Iterator[Chunk]:
-        head = self._file.head()
-        if not re.match(rb'\s*\{\s*"(?:evalId|results)"', head) or jsonl.recognises(
-            self._file, head
-        ):
-            yield from document.read_any_json(self._file)
-            return
+        file, head = self._file, self._file.head()
+        if not re.match(rb'\s*\{\s*"(?:evalId|results)"', head) or jsonl.recognises(file, head):
+            return document.read_any_json(file)
         data = self._file.read_whole()
         export = document.decode_document(msgspec.json.Decoder(_Export).decode, data)
         table = b'{"results":%b}' % export.results if is_array(export.results) else export.results
         results = document.decode_document(msgspec.json.Decoder(_Results).decode, table)
-        self._prompts, self._config, rows = results.prompts, export.config or {}, results.results
-        lines, start, size = cache(partial(lines_of, rows, data)), 0, 0
-        for stop, row in enumerate(rows, 1):
-            size += len(row)
-            if size > BLOCK_BYTES or stop == len(rows):
-                chunk = decode_one_by_one(list(map(bytes, rows[start:stop])), range(start, stop))
-                if chunk.broken:
-                    row_number, cause = chunk.broken[0]
-                    raise UnreadableError(f"{cause}. Export it again.", lines()[row_number])
-                chunk.lines = partial(_some, lines, start, stop)
-                yield chunk
-                start, size = stop, 0
+        self._prompts, self._config = results.prompts, export.config or {}
+        return chunks_of([RowSet((), results.results)], data, named=())
 
     def with_roles(self, chunk: Chunk) -> Chunk:
         derived = columns_of([self._derived(chunk.record(n)) for n in range(chunk.size)])
-        chunk.fields.update(derived)
         stated = [
             name
-            for name in chunk.fields
+            for name in chunk.fields | derived
             if name.startswith(("response.output.", "response.metadata.", "scores."))
             and re.fullmatch(_CONFIDENCE, name.rpartition(".")[2])
         ]
@@ -135,8 +120,7 @@ class _Evaluation:
             **{"id": ["test"], "attempt": ["repeat"]},
             **{"model": ["provider"], "variant": ["column"], "benchmark": []},
         }
-        chunk.hints = Hints(roles)
-        return chunk
+        return chunk.with_fields(derived, Hints(roles))
 
     def _derived(self, row: Row) -> Row:
         test, grading = _object(row, "testCase"), _object(row, "gradingResult")
@@ -201,10 +185,6 @@ class _Evaluation:
             is_fuller=bool(self._config),
             note_if_unscored=_TRANSFORMED if is_transformed else "",
         )
-
-
-def _some(lines: Callable[[], list[int]], start: int, stop: int) -> list[int]:
-    return lines()[start:stop]
 
 
 def _object(row: Row, key: str) -> Row:

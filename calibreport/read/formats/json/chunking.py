@@ -12,10 +12,7 @@ from calibreport.read.formats.chunk import Chunk, Columns
 from calibreport.read.formats.hints import Hints
 from calibreport.read.formats.json.row_sets import RowSet, fields_of, section_field
 from calibreport.read.formats.json.rows import RowDecoder, decode_one_by_one
-from calibreport.read.formats.json.values import (
-    NULL,
-    mended,
-)
+from calibreport.read.formats.json.values import NULL, mended
 from calibreport.read.formats.tables.headers import NO_HEADER
 from calibreport.read.mapping.patterns import fields_named
 from calibreport.read.mapping.roles import OBJECT_KEY, RUN_ROLES, plain, roles_in
@@ -32,7 +29,7 @@ def chunks_of(sets: Sequence[RowSet], data: Document, named: Sequence[str]) -> I
     return _labelled(chunks, sets, named)
 
 
-def lines_of(rows: Sequence[Raw], document: Document) -> list[int]:
+def _lines_of(rows: Sequence[Raw], document: Document) -> list[int]:
     """The line on which each row starts."""
     data = mended(bytes(document))
     lines, line, start, end = [], 1, 0, 0
@@ -47,7 +44,7 @@ def lines_of(rows: Sequence[Raw], document: Document) -> list[int]:
 
 def _row_chunks(sets: Sequence[RowSet], data: Document) -> Iterator[Chunk]:
     written = [row for each in sets for row in each.rows]
-    lines, decoder = cache(partial(lines_of, written, data)), RowDecoder()
+    lines, decoder = cache(partial(_lines_of, written, data)), RowDecoder()
 
     def lines_in(part: slice) -> list[int]:
         return lines()[part]

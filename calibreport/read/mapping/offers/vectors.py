@@ -8,7 +8,7 @@ import numpy as np
 
 from calibreport.read.mapping import words
 from calibreport.read.mapping.offers.profiles import Profile
-from calibreport.read.mapping.patterns import splits
+from calibreport.read.mapping.patterns import splits, without_statistics
 from calibreport.read.values.columns import Array
 
 _PERCENT = 100
@@ -96,7 +96,8 @@ def _in_columns(profiles: Sequence[Profile], fields: Container[str]) -> Iterator
             if before or after:
                 groups[before, after][middle] = each
     for before, after in sorted(groups, key=lambda key: (-len(groups[key]), -len("".join(key)))):
-        group = groups[before, after]
+        classes = without_statistics(groups[before, after])
+        group = {key: each for key, each in groups[before, after].items() if key in classes}
         if len(group) > 1 and len({len(each.cells) for each in group.values()}) == 1:
             is_object = before[1:].endswith(".") and not after and before[:-1] in fields
             name = before[:-1] if is_object else f"{before}{{class}}{after}"
