@@ -159,6 +159,10 @@ def test_an_accent_far_into_a_table_settles_its_encoding(encoding, write, runs):
     [
         *((name, "cp1252") for name in ("à", "GPT–4", "Llama™", "Größe", "São Paulo", "½")),
         ("Модель", "cp1251"),
+        ("Łódź", "cp1250"),
+        ("μοντέλο", "cp1253"),
+        ("yazılım", "cp1254"),
+        ("מודל", "cp1255"),
         ("通义千问", "gbk"),
         ("日本語モデル", "cp932"),
         ("한국어 모델", "cp949"),

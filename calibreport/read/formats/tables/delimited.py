@@ -17,7 +17,10 @@ from calibreport.read.sources.inputs import Input
 
 NAME = "CSV"
 
-_ENCODINGS = ["utf-8", "cp1252", "cp1251", "cp932", "cp949", "gb18030", "big5hkscs"]
+_ENCODINGS = [
+    *("utf-8", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp874"),
+    *("cp932", "cp949", "gb18030", "big5hkscs"),
+]
 """What Excel saves in most of the world. UTF-16 is UTF-8 by the time that it gets here."""
 _CONTEXT = b"model,question,answer,correct,confidence,category "
 """Tables of results are mostly English. With no words around it, a lone é passes for Cyrillic."""
