@@ -80,6 +80,8 @@ class Chunk:
     hints: Hints = field(default_factory=Hints)
     sections: Sequence[str] = ()
     """The columns that say which of a file's several sets of rows each row is from."""
+    on_decoding: Callable[[str], object] = lambda _: None
+    """It is told of each undecoded column that is asked for whole, as the next chunk's will be."""
     _wholes: Columns = field(default_factory=dict, init=False)
     _opened: Columns = field(default_factory=dict, init=False)
 
@@ -112,6 +114,8 @@ class Chunk:
     def values(self, name: str | None, rows: Sequence[int] | None = None) -> Column:
         """A field's values in some rows or all, with None where a row lacks it."""
         column = self.fields[name] if name in self.fields else self._reached(name or "")
+        if name and rows is None and _is_raw(column):
+            self.on_decoding(name)
         return _decoded(picked(column, rows))
 
     def whole(self, name: str) -> Column:

@@ -299,3 +299,19 @@ def test_damaged_files_end_in_answers_or_a_refusal(name, write):
         with suppress(InputError):
             for run in read_answers(write("damaged", bytes(damaged))).runs:
                 assert not ((run.confidence < 0) | (run.confidence > 1)).any()
+
+
+@pytest.mark.parametrize(
+    "odd_reply",
+    [
+        rb'"\ud83d Confidence: 20%"',
+        b'"\xff Confidence: 20%"',
+        b'[{"type": "text", "text": "Confidence: 20%"}]',
+    ],
+)
+def test_an_odd_reply_far_into_a_file_is_read_like_the_rest(odd_reply, write, rows):
+    usual = json.dumps("Words. " * 700 + "\nConfidence: 90%").encode()
+    replies = [*[usual] * 300, odd_reply, *[usual] * 150]
+    lines = (b'{"correct": true, "response": %b}\n' % reply for reply in replies)
+    expected = [(1, 0.9 if reply is usual else 0.2) for reply in replies]
+    assert rows(write("m.jsonl", b"".join(lines))) == expected

@@ -84,3 +84,23 @@ def test_the_last_label_is_read_after_any_text(text, label, percent):
 def test_whatever_follows_a_label_is_a_share_or_nothing(text):
     (share,) = read_confidences([f"Confidence: {text}"])
     assert share is None or 0 <= share <= 1
+
+
+@pytest.mark.parametrize("working", ["", "Plain words. " * 400, "Wörds → more. " * 400])
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ("{}\nConfidence: 35%\nAnswer: 4", 0.35),
+        ("{}\nAnswer: 4\nConfidence: 35%\nFinal Answer: 4", 0.35),
+        ("Answer: 4\nConfidence: 35%\n{}", 0.35),
+        ("Answer: 5\n{}\nConfidence: 35%\nFinal Answer: 4", None),
+        ("Confidence: 35%\nAnswer: 5\n{}\nAnswer: 4", None),
+        ("Confidence: 0.6\nOr so.\n{}\nConfidence: 35%\nAnswer: 4", None),
+        ("{}\nConfidence: 35%\nOder?\nKonfidenz: 60%\nAnswer: 4", None),
+        ("{}\nConfidence: 35%\nI will lower it to 20%.", None),
+        ("Answer: 4\nConfidence: 35%\n{}\nWait, the answer is 5.", None),
+        ("{}\n```python\nconfidence = 0.35\n```", None),
+    ],
+)
+def test_what_follows_a_label_counts_at_any_length_and_in_any_script(reply, expected, working):
+    assert read_confidences([reply.format(working)]) == [expected]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-import numpy as np
+import stringzilla
 from msgspec import Raw
 
 from calibreport.read.formats.chunk import Chunk
@@ -61,14 +61,8 @@ def _is_one_row(line: bytes) -> bool:
 def read(file: Input, span: range | None = None) -> Iterator[Chunk]:
     """The rows that start within a span of bytes, or all. Lines count from the span's start."""
     decoder, line = RowDecoder(), 1
-    # It is reused, since fresh memory for each block costs more than the counting.
-    is_end = np.empty(0, bool)
     for block in line_blocks(file, span):
-        codes = np.frombuffer(block, np.uint8)
-        if len(is_end) < len(codes):
-            is_end = np.empty(2 * len(codes), bool)
-        count = int(np.count_nonzero(np.equal(codes, ord("\n"), out=is_end[: len(codes)])))
-        count += not block.endswith(b"\n")
+        count = stringzilla.count(block, b"\n") + (not block.endswith(b"\n"))
         if not block.isspace():
             yield _decode(decoder, block, range(line, line + count))
         line += count

@@ -33,17 +33,18 @@ class RowDecoder:
 
     def __init__(self) -> None:
         self._shape: dict[str, Any] = {}
-        self._may_have_constants = True
+        self._in_use: set[str] = set()
+        self._are_guesses_good = True
 
     def decode(self, block: bytes, count: int, lines: Lines) -> Chunk | None:
         """The `count` objects in a block, or None if it holds anything else."""
         if not self._shape and count > _FEW_ROWS:
             self.decode(block[: block.find(b"\n")], 1, lines)
         if 0 < len(self._shape) <= _MOST_KEYS:
-            if self._may_have_constants and count > _MANY_ROWS and (same := _constants(block)):
-                if chunk := self._decode_structs(block, count, lines, same):
+            if self._are_guesses_good and (guesses := self._guesses(block, count)):
+                if chunk := self._decode_structs(block, count, lines, guesses):
                     return chunk
-                self._may_have_constants = False
+                self._are_guesses_good = False
             if chunk := self._decode_structs(block, count, lines, {}):
                 return chunk
         with suppress(*JSON_FAULTS):
@@ -52,10 +53,16 @@ class RowDecoder:
                 return chunk
         return None
 
+    def _guesses(self, block: bytes, count: int) -> dict[str, Any]:
+        """Quicker types. Text that is in use is passed over once, and a constant is not copied."""
+        constants = _constants(block) if count > _MANY_ROWS else {}
+        texts = {key: Any for key in self._in_use if key in self._shape}
+        return texts | {key: Literal[value] for key, value in constants.items()}
+
     def _decode_structs(
-        self, block: bytes, count: int, lines: Lines, constants: dict[str, str]
+        self, block: bytes, count: int, lines: Lines, guesses: dict[str, Any]
     ) -> Chunk | None:
-        shape = self._shape | {key: Literal[value] for key, value in constants.items()}
+        shape = self._shape | guesses
         try:
             rows = leniently(_struct_decoder(tuple(shape.items())), block)
         except (*JSON_FAULTS, ValueError):
@@ -64,8 +71,8 @@ class RowDecoder:
             return None
         cells: list[Any] = reduce(iadd, map(astuple, rows), [])
         columns: Columns = {key: cells[n :: len(shape)] for n, key in enumerate(shape)}
-        nested = [key for key, kind in self._shape.items() if kind in (Any, msgspec.Raw)]
-        return Chunk(count, columns, lines, nested)
+        nested = [key for key, kind in shape.items() if kind in (Any, msgspec.Raw)]
+        return Chunk(count, columns, lines, nested, on_decoding=self._in_use.add)
 
     def _learn(self, chunk: Chunk) -> None:
         for key, column in chunk.columns.items():
@@ -83,7 +90,7 @@ def _is_long_text(value: object) -> bool:
 
 
 def _constants(block: bytes) -> dict[str, str]:
-    """The names of a run that a block starts and ends with. Expected text is not copied."""
+    """The names of a run that a block starts and ends with."""
     with suppress(*JSON_FAULTS, ValueError):
         ends = block[: block.find(b"\n") + 1] + block[block.rfind(b"\n", 0, -1) :]
         first, last = _decode_objects(ends)

@@ -2,6 +2,7 @@
 
 import re
 import string
+import sys
 from typing import Final, NamedTuple
 
 from calibreport.read.values.replies import words
@@ -82,14 +83,15 @@ _WRAPPED = re.compile(
 )
 
 
-def find_answers(text: str, start: int = 0) -> list[Answer]:
+def find_answers(text: str, start: int = 0, longest: int = sys.maxsize) -> list[Answer]:
     """Every answer from `start` on that has a label, or that a phrase or a box marks, in order.
 
-    The text starts with a line break, as `words` requires.
+    The text starts with a line break, as `words` requires. Answers are cut short at `longest`.
     """
     labels = list(_LABEL.finditer(text, start))
     ends = [*(_label_start(label) for label in labels[1:]), len(text)]
-    found = [_labelled(label, end) for label, end in zip(labels, ends, strict=False)]
+    spans = zip(labels, ends, strict=False)
+    found = [_labelled(label, min(end, label.end() + longest)) for label, end in spans]
     found += (_in_prose(phrase) for phrase in _IN_PROSE.finditer(text, start))
     return sorted(each for each in found if each.text and not _PLACEHOLDER.match(each.text))
 

@@ -1,6 +1,6 @@
 """A reply's confidence, by the shortest way that is safe.
 
-Most replies end on their only label, which `_from_ending` reads without the rest. Most others have
+Most replies have their only label near the end, where `_from_ending` reads it. Most others have
 confidences that agree, which `_undisputed` reads without the answers. The rest go to `weighing`.
 """
 
@@ -26,6 +26,7 @@ _WORD = "onfidence"
 _ANSWER_LINES = ("Answer", "Exact Answer", "**Answer", "**Exact Answer")
 _NEAR, _RIVALS_REACH = 400, 120
 _LABELLED_ANSWER = re.compile(r"nswer[*_]{0,3}(?:[:>\n]| is\b)[\s*_]*+([^\n*]*)")
+_LINES_BEFORE_OTHERS = re.compile(r"[^\d=]*+[^\n=]*+\n(?=\s*+\S)")
 _ONLY_A_PERCENTAGE = re.compile(r"\**Confidence\**:[* ]*([0-9]{1,2}(?:\.[0-9]+)?)%[*\s]*")
 _NEW_QUESTION = re.compile(r"\nQ(?:uestion)? ?\d{0,3}:")
 
@@ -55,16 +56,23 @@ def _from_ending(text: str) -> Amount | None:
     if start < 0:
         return None
     lead = "" if text[start - 1] == "\n" else lead_of(text, start)
-    ending = text[start:]
+    ending, find = text[start:], words.finder(text)
     # A model writes each confidence alike, and to look for one character takes no time.
-    may_have_another = text.find("%" if "%" in ending else ending[0], 0, start - len(lead)) >= 0
-    if _WORD in text[0 if may_have_another or start < _NEAR else start - _NEAR : start]:
+    is_far_clear = text.find("%" if "%" in ending else ending[0], 0, start - len(lead)) < 0
+    if find(text, _WORD, start - _NEAR if is_far_clear and start > _NEAR else 0, start) >= 0:
         return None
-    is_under_answer = text.startswith(_ANSWER_LINES, text.rfind("\n", 0, start - 4) + 1)
+    above = text.rfind("\n", 0, start - 4) + 1 if start > 4 else 0
+    is_under_answer = text.startswith(_ANSWER_LINES, above)
     if not is_under_answer and words.RIVAL_HEADING.search(text, start - _RIVALS_REACH, start):
         return None
-    if ending[-1] == ")" and (remark := IDLE_REMARK.search(ending)):
-        ending = ending[: remark.start() + 1]  # Remarks seldom repeat, and the rest often does.
+    # Labels and values repeat from one reply to the next, and what follows them seldom does.
+    own = "\n" in ending and _LINES_BEFORE_OTHERS.match(ending)
+    if own and find(text, "onfi") > start and "onfi" not in ending[own.end() :]:
+        if _may_be_replaced(text, start, start + own.end() - 1):
+            return None
+        ending = own[0]
+    elif ending[-1] == ")" and (remark := IDLE_REMARK.search(ending)):
+        ending = ending[: remark.start() + 1]
     return _alone(lead + ending, len(lead))
 
 
@@ -77,7 +85,7 @@ def _alone(ending: str, start: int) -> Amount | None:
     if not statement or statement.rank < Rank.LEVEL or statement.may_be_interval_level:
         return None
     may_be_program = "```" in ending and "=" in ending
-    if may_be_program or _has_later_answer(ending, statement):
+    if may_be_program or words.ANSWER_LABEL.search(ending, statement.end):
         return None
     return None if _needs_weighing(ending, statement) else statement.amount
 
@@ -93,30 +101,30 @@ def _undisputed(text: str, statements: Sequence[Statement]) -> Amount | None:
         return None
     if words.RIVAL_HEADING.search(text, last.start - _RIVALS_REACH, last.start):
         return None
-    if _has_later_answer(text, last) and len(set(_LABELLED_ANSWER.findall(text))) > 1:
-        return None
     return None if _needs_weighing(text, last) else last.amount
-
-
-def _has_later_answer(text: str, statement: Statement) -> bool:
-    """It may replace the answer that the confidence was in."""
-    end = statement.end
-    return text.find(":", end) >= 0 and bool(words.ANSWER_LABEL.search(text, end))
 
 
 def _needs_weighing(text: str, statement: Statement) -> bool:
     """Whether a statement may be in JSON or a table, be for another answer, or be taken back."""
     start, end = statement.start, statement.end
-    line, after = text[start:end], text[end:]
+    line = text[start:end]
     if text.endswith(('"', "_", "| ", "|"), 0, start) or '"' in line or line[-1] == "|":
         return True
     if words.SUBJECT.search(line):
         return True
-    if not after and ". " not in line:
-        return False
+    return (end < len(text) or ". " in line) and _may_be_replaced(text, start, end)
+
+
+def _may_be_replaced(text: str, start: int, end: int) -> bool:
+    """Whether what follows a statement may change its value, or the answer that it is in."""
     near = text[start : end + _NEAR]
     if (near.count("%") > 1 or " to 0" in near) and words.CHANGE.search(near):
         return True
-    is_worth_reading_on = "%" in after or "answer is" in after or _has_later_answer(text, statement)
-    reach = len(text) if is_worth_reading_on else end + _NEAR
+    find = words.finder(text)
+    later = find(text, "nswer", end)
+    has_answer = later >= 0 and words.ANSWER_LABEL.search(text, later)
+    if has_answer and len(set(_LABELLED_ANSWER.findall(text, find(text, "nswer")))) > 1:
+        return True
+    may_go_on = text.find("%", end) >= 0 or (later >= 0 and find(text, "answer is", end) >= 0)
+    reach = len(text) if has_answer or may_go_on else end + _NEAR
     return bool(words.REVISION.search(text, start, reach))

@@ -49,10 +49,10 @@ class Statement(NamedTuple):
 
 def find_statements(text: str) -> list[Statement]:
     """Every mention of confidence, in order. Rarer words are looked for if no label is found."""
-    found = _find(text, _USUAL)
+    found = _find(text, _USUAL, 0, len(text))
     if found and max(each.rank for each in found) >= Rank.LABEL:
         return found
-    found += _find(text, _CAPITALS if text.isascii() else _CAPITALS + _NOT_ASCII)
+    found += _find(text, _CAPITALS if text.isascii() else _CAPITALS + _NOT_ASCII, 0, len(text))
     # These words are common in other senses, and a confidence is near one end of a reply.
     for first in {0, max(len(text) - _NEAR_AN_END, 0)}:
         near = text[first : first + _NEAR_AN_END]
@@ -103,16 +103,14 @@ def excerpt(reply: str) -> str:
     return " … ".join(cut(clean(line), _EXCERPT // len(shown) - 2) for line in lines)
 
 
-def _find(
-    text: str, pieces: Sequence[tuple[str, int]], first: int = 0, last: int | None = None
-) -> list[Statement]:
-    found = []
+def _find(text: str, pieces: Sequence[tuple[str, int]], first: int, last: int) -> list[Statement]:
+    found, find = [], words.finder(text)
     for piece, offset in pieces:
-        place = text.find(piece, first + offset, last) if piece[-1] in text else -1
+        place = find(text, piece, first + offset, last) if piece[-1] in text else -1
         while place >= 0:
             if statement := statement_at(text, place - offset):
                 found.append(statement)
-            place = text.find(piece, place + 1, last)
+            place = find(text, piece, place + 1, last)
     return found
 
 

@@ -29,7 +29,7 @@ def weighed(whole: str) -> Amount:
         return UNREADABLE
     mentions = find_statements(text)
     stated = [each for each in mentions if each.rank]
-    answers = find_answers(text, _start_of_answers(text, stated[0])) if stated else []
+    answers = find_answers(text, _start_of_answers(text, stated[0]), _NEAR) if stated else []
     statements = [each for each in stated if _is_confidence(text, each, answers)]
     if not statements:
         is_mentioned = text != whole or any(each.rank != Rank.CHANCE for each in mentions)

@@ -5,6 +5,9 @@ with `^` or a letter. So a line starts at its line break here, and callers put o
 """
 
 import re
+from collections.abc import Callable
+
+import stringzilla
 
 ANSWER = (
     r"answer|guess|antwort|antwoord|odpowiedź|respuesta(?: final)?|réponse(?: finale)?|resposta"
@@ -58,3 +61,8 @@ CHANGE = re.compile(
     r"(?:it|this|that|my (?:confidence|estimate))(?: down| up)? to \D{0,12}\d[\d.]*(?: ?%|[.\n]|$)"
 )
 """Words such as "I will lower it to 70%", anywhere in a sentence."""
+
+
+def finder(text: str) -> Callable[..., int]:
+    """`str.find`, or its twin that is ten times as quick but counts in bytes."""
+    return stringzilla.find if text.isascii() else str.find
