@@ -65,12 +65,10 @@ def piece_of(chunk: Chunk, first_row: int) -> Piece:
 
 
 def _detached(cells: Column) -> Column:
-    """Of long cells, a few are enough. Undecoded ones would keep their whole block in memory."""
-    if type(first := cells[0]) is not Raw and not _is_long(first):
+    """Undecoded cells would keep their whole block in memory. Of long ones, a few are enough."""
+    if type(cells[0]) is not Raw:
         return cells
-    few = (None if n >= _LONG_VALUES and _is_long(cell) else cell for n, cell in enumerate(cells))
-    return [cell.copy() if type(cell) is Raw else cell for cell in few]
-
-
-def _is_long(cell: object) -> bool:
-    return isinstance(cell, Raw | str) and len(cell) >= _LONG_BYTES
+    return [
+        cell.copy() if n < _LONG_VALUES or len(cell) < _LONG_BYTES else None
+        for n, cell in enumerate(cells)
+    ]
