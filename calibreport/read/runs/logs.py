@@ -11,7 +11,12 @@ import numpy as np
 
 from calibreport.grouping import grouped
 from calibreport.read.files import FileResult
-from calibreport.read.formats.harnesses.settings import Described, described, telling
+from calibreport.read.formats.harnesses.settings import (
+    Described,
+    described,
+    few_shot_counts,
+    telling,
+)
 from calibreport.read.formats.hints import Log, Settings
 from calibreport.read.runs import reruns
 from calibreport.read.runs.parts import Part
@@ -125,7 +130,9 @@ def _as_variants(entries: list[_Entry]) -> Iterator[_Entry]:
     Another model's run with the same setting shows it too, so that the two line up.
     """
     setups: dict[int, Described] = {}
-    shown: set[tuple[str, str]] = set()
+    # More examples make the task easier, so they show even where each model has only one log.
+    free = [entry for entry in entries if not entry.log.options.gives("benchmark")]
+    shown = telling([few_shot_counts(entry.settings) for entry in free])
     for rivals in _groups(entries, lambda entry: (entry.part.name, entry.log.task)):
         is_pooled = rivals[0].log.options.gives("benchmark") and not _overlap(rivals)
         if not is_pooled and any(each.settings != rivals[0].settings for each in rivals):

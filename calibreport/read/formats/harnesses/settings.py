@@ -22,6 +22,7 @@ _IDLE = r"""(?ix)
     | \w+_parallel_size | gpu_memory_utilization | max_num_seqs | max_memory_per_gpu | enforce_eager
     | trust_remote_code | (top_|prompt_)?logprobs | base_?path | api_?key\w*
 """
+_SHOTS = r"(?i)(?<![a-z])(few|n|k)?shots?$"
 # Under these names even one word may be private.
 _PRIVATE = r"(?i)(\w+_)?(host(name)?|url|endpoint|address|user(name)?|message|instructions?|system)"
 _ADDRESS_OR_KEY = r"""(?x)
@@ -38,6 +39,14 @@ def described(settings: Settings) -> Described:
     {'config.temperature': 'temperature=1', 'config.system': 'system=213c22ed'}
     """
     return dict(_described(settings, ()))
+
+
+def few_shot_counts(settings: Settings) -> Described:
+    """
+    >>> few_shot_counts({"arguments": {"fewshot": 5, "snapshot": 2}})
+    {'arguments.fewshot': 'fewshot=5'}
+    """
+    return {name: text for name, text in described(settings).items() if re.search(_SHOTS, name)}
 
 
 def telling(rivals: Sequence[Described]) -> set[tuple[str, str]]:

@@ -54,6 +54,16 @@ def test_few_shot_counts_are_variants_that_line_up_across_models(recorded, count
     }
 
 
+def test_models_with_other_few_shot_counts_are_not_ranked_as_alike(recorded, counts):
+    folder = recorded("lm_eval/shots")
+    for totals in (folder / "org__m").glob("results_*"):
+        if 0 in json.loads(totals.read_text())["n-shot"].values():
+            for path in list(totals.parent.glob(f"*{totals.stem.removeprefix('results')}*")):
+                path.unlink()
+    assert set(counts(folder)) == {"org/m | words | 2-shot", "org/other | words | 0-shot"}
+    assert set(counts(folder / "org__m")) == {"org/m | words"}
+
+
 def test_without_totals_other_prompts_are_still_other_runs(recorded, counts):
     folder = recorded("lm_eval/shots") / "org__m"
     for path in folder.glob("results_*"):
