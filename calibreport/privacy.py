@@ -16,7 +16,7 @@ _WORTH_A_LOOK = re.compile(
     r"[\s=:@\\%~$]|(?<![A-Za-z0-9])/|__|home/|Users/|[A-Za-z0-9]{16}|sk-|gh._|pat[-_]|xox|AIza|eyJ"
 )
 _LONGEST_FIELD = 1000
-_NAME_LIKE = re.compile(r"[\w-]{1,40}")
+_NAME_LIKE = re.compile(r"[\w-]{1,40}(?:/[\w-]{1,40})?")  # A scorer may be "hle/json_judge".
 
 _KEY_PREFIXES = (
     "hf_|api_org_|gh[pousr]_|github_pat_|glpat-|xox[abeprs]-|gsk_|xai-|pplx-|r8_|nvapi-|fw_|csk-"

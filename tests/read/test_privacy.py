@@ -204,3 +204,9 @@ def test_slices_lose_their_paths_too(read, write_rows):
     rows = [ANSWER | {"source": f"/home/me/{name}.csv"} for name in "ab"]
     (run,) = read(write_rows("m.jsonl", rows), by=["source"]).runs
     assert run.slices["source"].values == ("a.csv", "b.csv")
+
+
+def test_a_scorer_keeps_its_name_and_a_rubric_does_not():
+    assert public_field("scores.hle/json_judge.confidence") == "scores.hle/json_judge.confidence"
+    assert public_field("scores.says it is Lima.confidence") == "scores.*.confidence"
+    assert public_field("scores.team/plans/layoffs") == "scores.*"
