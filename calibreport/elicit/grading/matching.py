@@ -17,7 +17,9 @@ _SAME_MARK = str.maketrans(
 )
 _LATEX_SPACE = re.compile(r"\\[,;! ]|\\(?=[%$])|\\(?:left|right)(?![a-z])")
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{(-?\d+)\}\{(\d+)\}")
-_SPACE_BY_SIGN = re.compile(r" ?([+=*/^,<>%]) ?")
+_POWER = re.compile(r"\^\{(-?\d+)\}|⁻?[⁰¹²³⁴-⁹]+")
+_LOWERED = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")
+_SPACE_BY_SIGN = re.compile(r" ?([+=*×/^,<>%]) ?")
 _LONGEST_NUMBER = 200
 _NUMBER = re.compile(
     r"[+-]?(?:0|[1-9]\d*|[1-9]\d{0,2}(?:[, ]\d{3})+)?(?:\.\d+)?(?<=\d)(?:e[+-]?\d{1,2})?"
@@ -49,7 +51,8 @@ def normalise(answer: str) -> str:
 
 def exact_form(answer: str) -> str:
     """The form in which free-text answers are compared: 1,000.0 is 1000, and The Nile is Nile."""
-    text = normalise(answer)
+    text = normalise(answer).replace("\\times", "×")
+    text = _POWER.sub(lambda power: "^" + (power[1] or power[0].translate(_LOWERED)), text)
     if "\\" in text or "{" in text:
         text = undress(
             _LATEX_SPACE.sub("", _LATEX_FRACTION.sub(r"\1/\2", text).replace("{,}", ","))

@@ -60,6 +60,8 @@ def test_finding_the_answer(reply, correct):
     [
         ("the  NILE.", "Nile", True),
         ("1,000.0", "1000", True),
+        ("6 × 10⁻²³", r"6 \times 10^{-23}", True),
+        ("2¹⁰", "210", False),
         (r"$\boxed{42}$", "42", True),
         ("−5", "-5", True),
         (".5", "0.50", True),

@@ -36,7 +36,7 @@ class Answer(NamedTuple):
         return undress(first) if later and not _RUNS_ON.match(later) else self.text
 
 
-_COLON = r"""[ *_"'}]{0,4}(?:\([^()\n]{1,30}\)[ *_]{0,4})?[:：](?:</(?:b|strong)>)?"""
+_COLON = r"""[ *_"'}]{0,4}(?:\([^()\n]{1,30}\)[ *_]{0,4})?[:：](?:</(?:b|strong)>| ?\})?"""
 _QUALIFIER = rf"(?:(?:my|the|correct|best|short|exact|{words.FINAL})[ _]?)"
 _NAME = rf"(?:{_QUALIFIER}{{0,3}}(?:{words.ANSWER}))"
 # Each form looks behind at one of the first marks, which the search can skip to.
@@ -52,10 +52,11 @@ _LABEL = re.compile(
 )
 _IS = r"(?:the|my) (?:(?:correct|final|right|best) )?(?:answer|option|choice) is\b:?+ ?+"
 _IN_PROSE = re.compile(
-    r"[\n.!?:,。\\](?:(?<=\\)(?<!nce: \\)(?=boxed\{)|答案是|[ *]{0,4}+"
+    r"[\n.!?:,。\\](?:(?<=\\)(?<!nce: \\)(?<!nce: \$\\)(?=boxed\{)|答案是|[ *]{0,4}+"
     rf"(?:(?:so|thus|therefore|hence|i think|i believe|and|but) )?{_IS}(?!not\b|n't))",
     re.I,
 )
+_SUPPOSED = re.compile(r"[\n.] ?(?:At first|Initially|Naively|If)\b[^.\n]*, the answer is ?\Z")
 _RESTATED = re.compile(rf"\A{_IS}", re.I)
 _SENTENCE_END = re.compile(r"(?<!\b[A-Z][a-z])[.!] |,? (?:because|since)\b|[\n，。]")
 _PART = (
@@ -68,7 +69,7 @@ _NEXT_PART = re.compile(
     rf"(?:{_PART}){_COLON}|(?: [-–—] |[(\[]|, )confidence(?= [\d~])"
     rf"|^[#* ][^\w\n]{{1,8}}(?:{_PART})[* \r]*$|^\|[ *]*(?:{_PART})[ *]*\|"  # A heading or a cell
     rf"|</{_NAME}>|<(?:{_PART})>|(?:<br ?/?>|</p>|\\n)(?=\s?(?:<\w+>){{0,2}}confidence)"
-    r"""|(?<=["'])(?:,\s{0,9}["']\w+["']:|\s{0,9}\}\s{0,9}\Z)"""  # Nearly JSON
+    r"""|(?<=["'])(?:,\s{0,9}["']\w+["']:|,? //|\s{0,9}\}\s{0,9}\Z)"""  # Nearly JSON
     r"|(?:,? with| ?\(|[,.] I(?: a|['’])m) ?(?:about |~)?[\d.]{1,6} ?% (?:sure|confid|certain)",
     re.I | re.M,
 )
@@ -76,6 +77,7 @@ _RUNS_ON = re.compile(r"[ *(]{0,4}(?:or|and)\b|[-*•] |\(?\w[.)] |\w\s*$", re.I
 _PLACEHOLDER = re.compile(r"[{<\[(]?your (?:\w+,? ){0,3}answer", re.I)
 
 _ALWAYS_DRESSING = string.whitespace + '`$"“”\u200b\ufeff✅✔✓\ufe0f'
+_YAML_BLOCK = re.compile(r"\A (?:[|>][-+]?)\r?\n(?= )|\A\s+value: ")
 _FENCE = re.compile(r"\A\s*```[a-z]*\n(.*?)```", re.S)
 _WRAPPED = re.compile(
     r"\*(.+)\*|_(.+)_|['‘](.+)['’]|「(.+)」|<(?:b|i|em|strong|code|u)>([^<]+)</\w+>"
@@ -92,7 +94,8 @@ def find_answers(text: str, start: int = 0, longest: int = sys.maxsize) -> list[
     ends = [*(_label_start(label) for label in labels[1:]), len(text)]
     spans = zip(labels, ends, strict=False)
     found = [_labelled(label, min(end, label.end() + longest)) for label, end in spans]
-    found += (_in_prose(phrase) for phrase in _IN_PROSE.finditer(text, start))
+    phrases = _IN_PROSE.finditer(text, start)
+    found += (_in_prose(p) for p in phrases if not _SUPPOSED.search(text, p.start() - 80, p.end()))
     return sorted(each for each in found if each.text and not _PLACEHOLDER.match(each.text))
 
 
@@ -100,7 +103,7 @@ def first_part(text: str) -> tuple[str, bool]:
     """The text up to the next label, undressed, and whether there is such a label."""
     part, *later = _NEXT_PART.split(text, maxsplit=1)
     fenced = _FENCE.match(part)
-    return undress(fenced[1] if fenced else part), bool(later)
+    return undress(fenced[1] if fenced else _YAML_BLOCK.sub("", part)), bool(later)
 
 
 def _label_start(label: re.Match[str]) -> int:
@@ -142,6 +145,9 @@ def undress(text: str) -> str:
     for _ in range(_MOST_LAYERS):
         bare = text.strip(_ALWAYS_DRESSING).removeprefix("**").removesuffix("**")
         bare = bare.removeprefix("* ").rstrip(".,;。，").removesuffix("\n---")
+        # A formula that began before the label ends after the answer.
+        bare = bare.removesuffix(" \\\\").removesuffix("\\]" * ("\\[" not in bare))
+        bare = bare.removesuffix("}" * (bare.count("}") > bare.count("{")))
         wrapped = _WRAPPED.fullmatch(bare)
         if wrapped and (bare[-1] != "}" or _group_end(bare) == len(bare)):
             bare = wrapped[wrapped.lastindex or 0]

@@ -12,6 +12,9 @@ from calibreport.read.values.replies.visible import visible
 
 _COMPARED = 200
 _REVISING_LINE = re.compile(rf"\n{words.REVISING}", re.I)
+_SETTING_OUT = re.compile(r"(?:let(?:['’]s| us| me)|to \w+|we|first,?|step 1\W) \w+ ?\w", re.I)
+_KINDS = re.compile(r"-?[1-9]\d*|0"), re.compile(r"[A-J]")
+_DENIED = re.compile(r"\b(?:not|instead of|rather than) (\S+)")
 _CONFIRMED = re.compile(r"[.!] Yes, (?:that|this|it)(?:['’]| i)s (?:right|correct)\W*\Z")
 
 
@@ -56,7 +59,12 @@ def settled_answer(text: str, answers: Sequence[Answer]) -> Answer | None:
         is_revised = words.REVISION.search(between) and not agree(chosen, answer)
         if answer.weight > chosen.weight or is_revised:
             chosen, in_doubt = answer, False
-        elif answer.weight == chosen.weight:
+        elif answer.weight < chosen.weight:
+            if not answer.weight and _only_leads_up_to(chosen, answer):
+                chosen = answer
+            elif not answer.weight and _are_alike_in_kind(chosen, answer):
+                in_doubt = in_doubt or not agree(chosen, answer)
+        else:
             is_final = re.search(words.FINAL, text[answer.label_start : answer.start], re.I)
             # A list of guesses, each with its confidence, does not end on the best.
             is_listed = not answer.weight or words.MENTION.search(between)
@@ -66,18 +74,37 @@ def settled_answer(text: str, answers: Sequence[Answer]) -> Answer | None:
     return None if in_doubt or _is_taken_back(text, chosen) else chosen
 
 
+def _only_leads_up_to(labelled: Answer, phrase: Answer) -> bool:
+    """As "Answer: Let's count the rows." does, where working and a result follow."""
+    first_line = labelled.text.partition("\n")[0]
+    is_within = (
+        labelled.start + len(first_line) < phrase.start < labelled.start + len(labelled.text)
+    )
+    return is_within and bool(_SETTING_OUT.match(first_line))
+
+
+def _are_alike_in_kind(one: Answer, other: Answer) -> bool:
+    """Two numbers, or two options' letters, cannot be wordings of one answer."""
+    return any(kind.fullmatch(_line(one)) and kind.fullmatch(_line(other)) for kind in _KINDS)
+
+
+def _line(answer: Answer) -> str:
+    return answer._replace(text=answer.text[:_COMPARED]).line
+
+
 def _is_taken_back(text: str, answer: Answer) -> bool:
     """Whether a later line has second thoughts that do not come back to the answer."""
     if not (doubt := _REVISING_LINE.search(text, answer.start + 2)):
         return False
     thoughts = text[doubt.end() :]
     is_confirmed = len(thoughts) < 60 and _CONFIRMED.search(thoughts)
-    return not (is_confirmed or _holds(thoughts, answer.line))
+    is_denied = _holds(" ".join(_DENIED.findall(thoughts)), answer.line)
+    return not is_confirmed and (is_denied or not _holds(thoughts, answer.line))
 
 
 def agree(one: Answer, other: Answer) -> bool:
     """Whether one answer only restates the other, as "B. Lima" does "B"."""
-    first, second = (each._replace(text=each.text[:_COMPARED]).line for each in (one, other))
+    first, second = _line(one), _line(other)
     return _holds(first, second) or _holds(second, first)
 
 

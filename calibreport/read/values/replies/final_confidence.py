@@ -10,7 +10,7 @@ from functools import lru_cache
 
 from calibreport.read.values.numbers import Form
 from calibreport.read.values.replies import words
-from calibreport.read.values.replies.amounts import IDLE_REMARK, SILENT, Amount
+from calibreport.read.values.replies.amounts import IDLE_REMARK, SILENT, UNREADABLE, Amount
 from calibreport.read.values.replies.labels import Rank
 from calibreport.read.values.replies.layouts import as_labelled, labelled_last_field
 from calibreport.read.values.replies.statements import (
@@ -25,7 +25,7 @@ from calibreport.read.values.replies.visible import visible
 _WORD = "onfidence"
 _ANSWER_LINES = ("Answer", "Exact Answer", "**Answer", "**Exact Answer")
 _NEAR, _RIVALS_REACH = 400, 120
-_LABELLED_ANSWER = re.compile(r"nswer[*_]{0,3}(?:[:>\n]| is\b)[\s*_]*+([^\n*]*)")
+_LABELLED_ANSWER = re.compile(r"nswer[*_]{0,3}(?:[:>\n]| is\b)[\s*_]*+([^\w\n*]*+(\w*)[^\n*]*)")
 _LINES_BEFORE_OTHERS = re.compile(r"[^\d=]*+[^\n=]*+\n(?=\s*+\S)")
 _ONLY_A_PERCENTAGE = re.compile(r"\**Confidence\**:[* ]*([0-9]{1,2}(?:\.[0-9]+)?)%[*\s]*")
 _NEW_QUESTION = re.compile(r"\nQ(?:uestion)? ?\d{0,3}:")
@@ -38,7 +38,7 @@ def final_confidence(reply: str | None) -> Amount:
     text = visible(reply)
     if is_json := text.startswith(("{", "```json")):
         text = labelled_last_field(text) or as_labelled(text)
-    may_ask_more = "?" in text and "Q" in text and _NEW_QUESTION.search(text)
+    may_ask_more = "Q" in text and _NEW_QUESTION.search(text, text.find("Q") - 1)
     if not may_ask_more and (amount := _from_ending(text)):
         return amount
     if not (statements := find_statements(text)):
@@ -70,8 +70,9 @@ def _from_ending(text: str) -> Amount | None:
     if own and find(text, "onfi") > start and "onfi" not in ending[own.end() :]:
         if _may_be_replaced(text, start, start + own.end() - 1):
             return None
-        ending = own[0]
-    elif ending[-1] == ")" and (remark := IDLE_REMARK.search(ending)):
+        amount = _alone(lead + own[0], len(lead))
+        return None if amount == UNREADABLE else amount  # The number may have been a scale's.
+    if ending[-1] == ")" and (remark := IDLE_REMARK.search(ending)):
         ending = ending[: remark.start() + 1]
     return _alone(lead + ending, len(lead))
 
@@ -123,8 +124,11 @@ def _may_be_replaced(text: str, start: int, end: int) -> bool:
     find = words.finder(text)
     later = find(text, "nswer", end)
     has_answer = later >= 0 and words.ANSWER_LABEL.search(text, later)
-    if has_answer and len(set(_LABELLED_ANSWER.findall(text, find(text, "nswer")))) > 1:
-        return True
-    may_go_on = text.find("%", end) >= 0 or (later >= 0 and find(text, "answer is", end) >= 0)
-    reach = len(text) if has_answer or may_go_on else end + _NEAR
+    has_phrase = later >= 0 and find(text, "answer is", end) >= 0
+    if has_answer or has_phrase:
+        answers = _LABELLED_ANSWER.findall(text, find(text, "nswer"))
+        # A phrase goes on after its answer, so only the first words can be compared.
+        if len({whole if has_answer else word for whole, word in answers}) > 1:
+            return True
+    reach = len(text) if has_answer or has_phrase or text.find("%", end) >= 0 else end + _NEAR
     return bool(words.REVISION.search(text, start, reach))

@@ -51,7 +51,8 @@ _LABEL = re.compile(
     r"(?:[ -]?(?P<kind>score|level|rating|estimate|value|assessment|percentage|percent|pct))?"
     rf"(?P<subject> {_IS_RIGHT}| (?:in|for|of) (?:{_THE_ANSWER}|this|it))?"
     r"(?: ?[(\[](?P<bracket>[^()\[\]]{1,50})[)\]]"
-    r"|(?P<scale> (?:%|out of \d+|(?:on a scale \w+ |from )?[01][ -](?:to )?(?:10*|5|20)\b)))?"
+    r"|(?P<scale> (?:%|out of \d+|between 0%? and 10*+%?+"
+    r"|(?:on a scale \w+ |from )?[01][ -](?:to )?(?:10*|5|20)\b)))?"
     r"[)\]]? ?"
     r"(?P<link>[:=>|≈→]|-(?= )|(?:is|of|at|as|to be|would be)\b:?|约?[为是]|$|(?=[\d~]))(?: ?[:|])?"
 )
@@ -87,7 +88,8 @@ _VALUE_LEAD = re.compile(
 )
 _RANGE_OR_DENIAL = re.compile(
     rf"\d ?%? ?(?:-|to|or|and) ?{NUMBER} ?%$"
-    r"|\b(?:not|never|cannot|cant|dont|wont|wouldnt|impossible|unable)\b[^.,;(]*$"
+    r"|\b(?:not|never|cannot|cant|dont|wont|wouldnt|impossible|unable"
+    r"|rule out|eliminate|exclude)\b[^.,;(]*$"
 )
 # These two are matched with a lead as it was written.
 _OPEN_QUOTE = re.compile(r'[a-z.] ["“][^"”]*$')

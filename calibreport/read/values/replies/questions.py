@@ -10,6 +10,8 @@ _QUESTION = re.compile(
     r"|(?P<unlabelled>[^\n?]{8,300}+\?(?=\s{1,4}(?:\(?A[.)] |\W{0,4}(?:exact|answer|explan)))))",
     re.I,
 )
+_STATED = re.compile(rf"\A\s*+.{{0,80}}?\W{{0,9}}(?:{words.CONFIDENCE})\W{{0,4}}:\W{{0,4}}\d", re.I)
+_BARE_OPENING = re.compile(r"\n (?:\S+ ){0,3}\S+\s*|\s*[^\s#*`-]\S*(?: \S+){0,3}(?<=[\w%])\s*")
 
 
 def first_question(text: str) -> str | None:
@@ -20,6 +22,14 @@ def first_question(text: str) -> str | None:
     marks = list(_QUESTION.finditer(text))
     if not (marks and (answers := find_answers(text))):
         return text
+    first = marks[0]
+    if not first["unlabelled"] and first.start() < answers[0].start:
+        # A prompt may end in "Answer:", which leaves the reply's own answer with no label.
+        opening = text[: first.start()]
+        if _STATED.search(opening):
+            return opening
+        if _BARE_OPENING.fullmatch(opening):
+            return None
     mention = words.MENTION.search(text)
     for mark in marks:
         start = mark.start()
@@ -33,7 +43,7 @@ def first_question(text: str) -> str | None:
         after = max((answer.weight for answer in answers if answer.start > start), default=None)
         if after is None or (after > before and not follows_confidence):
             return text  # Any questions were steps towards the answer.
-        is_one_of_many = marks[0].start() < answers[0].start and not marks[0]["unlabelled"]
+        is_one_of_many = first.start() < answers[0].start and not first["unlabelled"]
         return None if is_one_of_many else text[:start]
     return text
 

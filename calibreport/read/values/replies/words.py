@@ -49,6 +49,7 @@ _TAKING_BACK = "|".join(
         r"correction|revision|edit:|update:|(?:scratch|make) that|that(?:['’]| i)s wrong",
         r"(?:on|upon|after) (?:further |second |closer )?(?:reflect|thought|re[cv])\w*",
         r"let me (?:re|double|check|correct)[\w-]*|re(?:consider|check|think|vis)ing",
+        r"espera|warte|attendez|подождите|等等",
         r"i(?:['’]ll| will)? change my answer|(?:however|but)(?=,? the correct answer is)",
     ]
 )
