@@ -186,6 +186,16 @@ def test_a_run_is_only_renamed_if_its_answers_are_the_same_and_its_name_is_free(
     assert ("1 run was renamed." in revision.findings) == (not revision.failures) == (not fault)
 
 
+@pytest.mark.parametrize(("right", "fault"), [(RIGHT & (IDS > 0), ""), (IDS < 0, "accuracy fell")])
+def test_a_run_that_gains_a_variant_from_a_new_model_is_still_judged(right, fault):
+    own = run(right)
+    head = [replace(own, name=own.name._replace(variant="5-shot")), run(model="new")]
+    revision = revise(gathered([run()]), gathered(head), Gates(fail_on_regression=True))
+    assert [each.model for each in revision.added] == ["new"]
+    assert fault in said(revision)
+    assert bool(revision.failures) == bool(fault)
+
+
 def test_one_run_cannot_stand_for_two_that_have_gone():
     base = gathered([run(model="a"), run(model="b")])
     revision = revise(base, gathered([run(model="c")]), Gates(fail_on_regression=True))

@@ -12,16 +12,22 @@ from calibreport.grouping import grouped
 def match(
     base: Sequence[RunAnswers], head: Sequence[RunAnswers]
 ) -> list[tuple[RunAnswers, RunAnswers]]:
-    """By name and then, among the runs left over, by having the very same answers.
+    """By name; then, among the runs left over, by having the very same answers.
 
-    Names come first, or a copy of the old results could stand in for a run that got worse.
+    Names come first, or a copy of the old results could stand in for a run that got worse. A
+    model's only run on a benchmark keeps its name where other logs give it a variant.
     """
     if len(base) == len(head) == 1:
         return [(base[0], head[0])]
-    earlier = {run.name: run for run in base}
-    pairs = [(earlier.pop(run.name), run) for run in head if run.name in earlier]
+    earlier, later = (grouped((run.name[:2], run) for run in side) for side in (base, head))
+    by_name = {run.name: run for run in base}
+    pairs = [(by_name.pop(run.name), run) for run in head if run.name in by_name]
+    for key, (run, *others) in later.items():
+        variants = [each.name.variant for each in (*earlier[key], run)]
+        if not others and len(variants) == 2 and variants.count(None) == 1:
+            pairs.append((by_name.pop(earlier[key][0].name), run))
     matched = {run.name for _, run in pairs}
-    gone = grouped((_digest(run), run) for run in earlier.values())
+    gone = grouped((_digest(run), run) for run in by_name.values())
     for run in head if gone else ():
         if run.name not in matched and (twins := gone[_digest(run)]):
             pairs.append((twins.pop(0), run))
