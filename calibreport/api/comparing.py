@@ -15,8 +15,9 @@ from calibreport.api.frames import frame_of
 from calibreport.errors import InputError
 from calibreport.folder import write_site
 from calibreport.parallel.workers import Workers
+from calibreport.read.faults import NoResultsError
 from calibreport.read.files import JOINED_GRADES
-from calibreport.read.load import NoResultsError, PathLike, Results, read_answers
+from calibreport.read.load import PathLike, Results, read_answers
 from calibreport.read.mapping.options import ReadOptions
 from calibreport.render import data
 from calibreport.render.comment import revision_comment

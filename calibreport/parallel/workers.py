@@ -50,14 +50,11 @@ class Workers:
         for process in self._processes.values():
             process.kill()
         self._threads.shutdown(cancel_futures=True)
-        for process in self._processes.values():
-            # A dead worker's pipe is broken, or on Windows invalid.
-            with suppress(OSError), process:
-                pass
+        self.release()
 
     def release(self) -> None:
         """End the processes, which must be idle, to free their memory. A task starts them anew."""
-        while self._processes:
+        while self._processes:  # A dead worker's pipe is broken, or on Windows invalid.
             with suppress(OSError), self._processes.popitem()[1] as process:
                 process.kill()
 

@@ -113,7 +113,7 @@ class FileReader:
         faults = faults + [self._located(file, survey, f) for f in applied.faults if len(f.rows)]
         if faults:
             return FileResult(file, survey.format, survey.fields, survey.hints, faults=faults)
-        for doubt in doubts(file, survey, mapping, applied.parts, self.wants.by):
+        if doubt := next(doubts(file, survey, mapping, applied.parts, self.wants.by), None):
             raise doubt
         is_joined = any(name in survey.borrowed for s in mapping.signals for name in s.correct)
         id_fields = mapping.fields.get("id", ())

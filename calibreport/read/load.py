@@ -28,8 +28,6 @@ from calibreport.text import clean, listed, quoted
 if TYPE_CHECKING:
     import pandas as pd
 
-__all__ = ["NoResultsError", "Reading", "Results", "read_answers"]
-
 PathLike: TypeAlias = str | os.PathLike[str]
 Results: TypeAlias = "PathLike | Sequence[PathLike] | pd.DataFrame"
 

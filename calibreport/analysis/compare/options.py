@@ -83,8 +83,10 @@ def _testable(given: str | Sequence[str]) -> tuple[str, ...]:
     from calibreport.analysis.metrics import COMPARABLE, METRICS  # `--help` must not load NumPy.
 
     keys, known = metric_keys(given), [metric.key for metric in COMPARABLE]
-    for key in (key for key in keys or [str(given)] if key not in known):
-        fault = f"has no interval, so it cannot be tested. Choose from: {', '.join(known)}."
-        fault = fault if key in METRICS else f"is no metric. {did_you_mean(key, known)}"
-        raise InputError(f"--metric: {quoted(key)} {fault}")
+    for key in keys or [""]:
+        if key in METRICS and key not in known:
+            advice = f"Choose from: {', '.join(known)}."
+            raise InputError(f"--metric: {key!r} has no interval, so it cannot be tested. {advice}")
+        if key not in known:
+            raise InputError(f"--metric: {quoted(key)} is no metric. {did_you_mean(key, known)}")
     return keys

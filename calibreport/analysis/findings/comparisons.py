@@ -82,7 +82,7 @@ def against_ranks(pair: Comparison, metric: Metric, standings: Mapping[str, Stan
     return f"The ranks by {metric.noun} {verdict}: {why}."
 
 
-def once_each(reasons: Iterable[tuple[str, str]], lead: str) -> Iterator[str]:
-    """Each sentence that is not empty, after any `lead` ("For") and all that it is about."""
+def once_each(reasons: Iterable[tuple[str, str]], lead: str, among: int) -> Iterator[str]:
+    """Each sentence that is not empty. Among several subjects, `lead` names those it is about."""
     for why, subjects in grouped(pair for pair in reasons if pair[0]).items():
-        yield f"{lead} {listing(subjects)}, t{why[1:]}" if lead else why
+        yield f"{lead} {listing(subjects)}, t{why[1:]}" if among > 1 else why

@@ -54,4 +54,4 @@ def notes(pairs: Sequence[Comparison], metrics: Sequence[Metric], report: Report
         for metric in metrics
         for pair in pairs
     )
-    yield from once_each(reasons, "On" * (len(pairs) > 1))
+    yield from once_each(reasons, "On", len(pairs))

@@ -32,7 +32,7 @@ def variant_findings(benchmark: Benchmark, ranked_by: Metric, names: Names) -> l
         where = "among the questions that both answered, " * any(p.is_partial for p in pairs)
         finding = _effect(where + switch, pairs, names)
         reasons = ((against_ranks(p, ranked_by, standings), names(p.after.model)) for p in pairs)
-        text = f"{finding.text}. {' '.join(once_each(reasons, 'For' * (len(pairs) > 1)))}"
+        text = f"{finding.text}. {' '.join(once_each(reasons, 'For', len(pairs)))}"
         findings.append(replace(finding, text=text.rstrip(". ")))
     return sorted(findings, key=lambda finding: -finding.weight)[:MOST_VARIANTS]
 

@@ -216,7 +216,8 @@ def _parts_by_run(results: Sequence[FileResult]) -> dict[RunName, list[tuple[int
         or allows(each.file.options, {k: v or "" for k, v in part.name._asdict().items()})
     ]
     shown = public_names(n for _, part in parts for n in part.name if n)
-    return grouped((_respelt(each[1].name, lambda n: shown.get(n, n)), each) for each in parts)
+    published = (_respelt(part.name, lambda name: shown.get(name, name)) for _, part in parts)
+    return grouped(zip(published, parts, strict=True))
 
 
 def _respelt(name: RunName, spelling: Callable[[str], str]) -> RunName:

@@ -9,7 +9,7 @@ import pytest
 
 from calibreport.answers import ModelFacts, Presentation
 from calibreport.errors import InputError
-from calibreport.read.load import NoResultsError
+from calibreport.read.faults import NoResultsError
 from calibreport.read.mapping.options import ReadOptions
 
 ROW = '{"correct": true, "confidence": 80}\n'

@@ -114,18 +114,11 @@ def recognises(file: Input, head: bytes) -> bool:
             return True
         with file.open_zip() as archive:
             return not set(_HEADERS).isdisjoint(archive.namelist())
-    if _EVAL_SET.match(head):
+    has_spec = b'"eval"' in head and b'"task"' in head and _JSON_LOG.search(head)
+    is_log = bool(has_spec) and head.lstrip().startswith(b"{")
+    if _EVAL_SET.match(head) or (is_log and _INDEX.match(head)):
         raise NotResultsError("an index of Inspect logs")
-    if (
-        b'"eval"' not in head
-        or not head.lstrip().startswith(b"{")
-        or not _JSON_LOG.search(head)
-        or b'"task"' not in head
-    ):
-        return False
-    if _INDEX.match(head):
-        raise NotResultsError("an index of Inspect logs")
-    return True
+    return is_log
 
 
 def read(file: Input) -> Iterator[Chunk]:

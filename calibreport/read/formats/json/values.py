@@ -63,9 +63,10 @@ def damage_in(data: bytes, error: Exception) -> tuple[str, int | None]:
     except json.JSONDecodeError as fault:
         if start and fault.pos > start.start() and _UNFINISHED.fullmatch(text, fault.pos):
             return "the JSON is cut off", text.count("\n") + 1
-        return f"this is not valid JSON ({fault.msg.removesuffix(' at')})", fault.lineno
-    cause = "one value runs into another" if ends[2:] else str(error)[:100]
-    return f"this JSON cannot be used ({cause})", None
+        return f"this is not valid JSON ({re.sub('( starting)? at$', '', fault.msg)})", fault.lineno
+    if ends[2:]:
+        return "one JSON value runs into another", text.count("\n", 0, ends[1]) + 1
+    return f"this JSON cannot be used ({str(error)[:100]})", None
 
 
 def mended(data: bytes) -> bytes:

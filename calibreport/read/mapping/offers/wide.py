@@ -1,7 +1,7 @@
 """Patterns for a table with a grade's column and a confidence's for each model."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, product
+from itertools import product
 from typing import Any
 
 from calibreport.grouping import grouped
@@ -14,8 +14,12 @@ def wide_guesses(
 ) -> Iterator[tuple[Guess, set[str]]]:
     """Each reading by a pair of patterns, with the fields that it takes in."""
     of_grades, of_confidences = _patterns(grades, role), _patterns(confidences, role)
-    both = (product(of_grades[name], of_confidences[name]) for name in of_grades)
-    pairs = grouped(((g[0], c[0]), (g[1], c[1])) for g, c in chain(*both) if g[1] != c[1])
+    pairs = grouped(
+        ((grade_pattern, pattern), (grade, confidence))
+        for name, own in of_grades.items()
+        for (grade_pattern, grade), (pattern, confidence) in product(own, of_confidences[name])
+        if grade != confidence
+    )
     taken: set[tuple[str, str]] = set()
     # The shortest patterns leave most of the name to the model.
     for patterns in sorted(pairs, key=lambda each: (-len(pairs[each]), len("".join(each)), each)):
