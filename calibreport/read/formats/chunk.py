@@ -80,8 +80,8 @@ class Chunk:
     hints: Hints = field(default_factory=Hints)
     sections: Sequence[str] = ()
     """The columns that say which of a file's several sets of rows each row is from."""
-    on_decoding: Callable[[str], object] = lambda _: None
-    """It is told of each undecoded column that is asked for whole, as the next chunk's will be."""
+    texts_in_use: set[str] = field(default_factory=set)
+    """The undecoded columns that have been asked for whole. A file's chunks may share the set."""
     _wholes: Columns = field(default_factory=dict, init=False)
     _opened: Columns = field(default_factory=dict, init=False)
 
@@ -115,7 +115,7 @@ class Chunk:
         """A field's values in some rows or all, with None where a row lacks it."""
         column = self.fields[name] if name in self.fields else self._reached(name or "")
         if name and rows is None and _is_raw(column):
-            self.on_decoding(name)
+            self.texts_in_use.add(name)
         return _decoded(picked(column, rows))
 
     def whole(self, name: str) -> Column:

@@ -60,15 +60,15 @@ def piece_of(chunk: Chunk, first_row: int) -> Piece:
         rows = np.sort((np.arange(most) * _GOLDEN % 1 * chunk.size).astype(np.intp))
         rows = rows[np.diff(rows, prepend=-1) > 0]
     places = rows.tolist()
-    columns = {name: _detached(picked(cells, places)) for name, cells in chunk.fields.items()}
+    columns = {name: picked(cells, places) for name, cells in chunk.fields.items()}
+    for name, cells in columns.items():
+        if type(cells[0]) is Raw or name in chunk.texts_in_use:
+            columns[name] = [_detached(cell, n < _LONG_VALUES) for n, cell in enumerate(cells)]
     return Piece(rows + first_row, columns)
 
 
-def _detached(cells: Column) -> Column:
-    """Undecoded cells would keep their whole block in memory. Of long ones, a few are enough."""
-    if type(cells[0]) is not Raw:
-        return cells
-    return [
-        cell.copy() if n < _LONG_VALUES or len(cell) < _LONG_BYTES else None
-        for n, cell in enumerate(cells)
-    ]
+def _detached(cell: object, may_be_long: bool) -> object:
+    """An undecoded cell would keep its whole block in memory. Of long ones, a few are enough."""
+    if isinstance(cell, Raw | str) and len(cell) >= _LONG_BYTES and not may_be_long:
+        return None
+    return cell.copy() if type(cell) is Raw else cell

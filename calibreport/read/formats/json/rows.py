@@ -72,7 +72,7 @@ class RowDecoder:
         cells: list[Any] = reduce(iadd, map(astuple, rows), [])
         columns: Columns = {key: cells[n :: len(shape)] for n, key in enumerate(shape)}
         nested = [key for key, kind in shape.items() if kind in (Any, msgspec.Raw)]
-        return Chunk(count, columns, lines, nested, on_decoding=self._in_use.add)
+        return Chunk(count, columns, lines, nested, texts_in_use=self._in_use)
 
     def _learn(self, chunk: Chunk) -> None:
         for key, column in chunk.columns.items():

@@ -12,7 +12,7 @@ from calibreport.read.values.numbers import Form
 from calibreport.read.values.replies import words
 from calibreport.read.values.replies.amounts import IDLE_REMARK, SILENT, UNREADABLE, Amount
 from calibreport.read.values.replies.labels import Rank
-from calibreport.read.values.replies.layouts import as_labelled, labelled_last_field
+from calibreport.read.values.replies.layouts import as_labelled, last_field
 from calibreport.read.values.replies.statements import (
     Statement,
     find_statements,
@@ -37,7 +37,9 @@ def final_confidence(reply: str | None) -> Amount:
         return 0, Form.NONE
     text = visible(reply)
     if is_json := text.startswith(("{", "```json")):
-        text = labelled_last_field(text) or as_labelled(text)
+        if field := last_field(text):
+            return _of_field(field)
+        text = as_labelled(text)
     may_ask_more = "Q" in text and _NEW_QUESTION.search(text, text.find("Q") - 1)
     if not may_ask_more and (amount := _from_ending(text)):
         return amount
@@ -49,6 +51,11 @@ def final_confidence(reply: str | None) -> Amount:
     from calibreport.read.values.replies.weighing import weighed
 
     return weighed("\n" + (text if is_json else as_labelled(text)))
+
+
+@lru_cache(maxsize=1024)
+def _of_field(field: str) -> Amount:
+    return final_confidence("\n" + as_labelled("{" + field))
 
 
 def _from_ending(text: str) -> Amount | None:

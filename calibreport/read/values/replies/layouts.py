@@ -52,18 +52,13 @@ def as_labelled(text: str) -> str:
     return _BOTH_IN_ONE.sub(r"nswer: \2\n\1: \3", text) if "," in text else text
 
 
-def labelled_last_field(text: str) -> str | None:
+def last_field(text: str) -> str | None:
     """A flat JSON object's confidence, if it comes last. The rest then needs no parsing."""
-    field = _LAST_FIELD.search(text, max(len(text) - 60, 0))
+    field = _LAST_FIELD.search(text, len(text) - 60)
     is_flat = field and text.find("{") == text.rfind("{")
     if is_flat and "_" in text and any(key in text for key in _SCALE_KEYS):
         return None
-    return _labelled_field(field[0]) if field and is_flat else None
-
-
-@lru_cache(maxsize=1024)
-def _labelled_field(field: str) -> str:
-    return _without_json("{" + field)
+    return field[0] if field and is_flat else None
 
 
 def _without_json(text: str) -> str:

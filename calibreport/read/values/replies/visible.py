@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 _THOUGHT = r"(?:seed:)?(?:think|thinking|thoughts?|reasoning|scratchpad|analysis|reflection)"
 _CONTROL_TOKEN = r"[|｜][\w▁ ]{1,40}[|｜]>|(?:/s|eos|bos|pad|(?:start|end)_of_turn)>"
-# Each pattern starts with one plain character, which the search can skip to.
 _ANGLED = re.compile(
     rf"""<(?i:
     (?P<opens>{_THOUGHT}(?:\ [^<>\n]{{0,80}})?>|\|(?:begin_of_thought|start_thinking)\|>
@@ -29,20 +28,20 @@ CONTROL_TOKEN = re.compile(f"<(?:{_CONTROL_TOKEN})")
 def visible(reply: str, *, keep_places: bool = False) -> str:
     """The reply with a line break for each hidden part, or for each of its characters."""
     if "<" in reply and ">" in reply:
-        reply = _without(_ANGLED, reply, keep_places)
+        reply = _without(_ANGLED, "<", reply, keep_places)
     if "K" in reply and "]" in reply and "THINK]" in reply:
-        reply = _without(_SQUARE, reply, keep_places)
+        reply = _without(_SQUARE, "[", reply, keep_places)
     if "◁" in reply:
-        reply = _without(_TRIANGLES, reply, keep_places)
+        reply = _without(_TRIANGLES, "◁", reply, keep_places)
     if reply.startswith(_PLAIN_OPENINGS):
-        reply = _without(_PLAIN, reply, keep_places)
+        reply = _without(_PLAIN, "", reply, keep_places)
     return reply
 
 
-def _without(marks: re.Pattern[str], reply: str, keep_places: bool) -> str:
+def _without(marks: re.Pattern[str], first: str, reply: str, keep_places: bool) -> str:
     parts: list[str] = []
     place = 0
-    for start, end in _hidden(marks, reply):
+    for start, end in _hidden(marks, first, reply):
         if not start:
             parts, place = [], 0
         parts += reply[place:start], "\n" * (end - start if keep_places else 1)
@@ -50,10 +49,12 @@ def _without(marks: re.Pattern[str], reply: str, keep_places: bool) -> str:
     return "".join([*parts, reply[place:]]) if parts else reply
 
 
-def _hidden(marks: re.Pattern[str], reply: str) -> Iterator[tuple[int, int]]:
+def _hidden(marks: re.Pattern[str], first: str, reply: str) -> Iterator[tuple[int, int]]:
+    """Every mark starts with `first`, which `find` reaches far sooner than a pattern does."""
     opened: int | None = None
-    any_opened = False
-    for mark in marks.finditer(reply):
+    any_opened, place = False, 0
+    while (place := reply.find(first, place)) >= 0 and (mark := marks.search(reply, place)):
+        place = mark.end()
         if mark["opens"]:
             opened, any_opened = mark.start() if opened is None else opened, True
         elif opened is None:
