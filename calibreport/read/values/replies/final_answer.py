@@ -76,11 +76,9 @@ def settled_answer(text: str, answers: Sequence[Answer]) -> Answer | None:
 
 def _only_leads_up_to(labelled: Answer, phrase: Answer) -> bool:
     """As "Answer: Let's count the rows." does, where working and a result follow."""
-    first_line = labelled.text.partition("\n")[0]
-    is_within = (
-        labelled.start + len(first_line) < phrase.start < labelled.start + len(labelled.text)
-    )
-    return is_within and bool(_SETTING_OUT.match(first_line))
+    line = _line(labelled)
+    is_within = len(line) < phrase.start - labelled.start < len(labelled.text)
+    return is_within and bool(_SETTING_OUT.match(line))
 
 
 def _are_alike_in_kind(one: Answer, other: Answer) -> bool:
