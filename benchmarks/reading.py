@@ -57,8 +57,13 @@ def runs_taking_turns(folder: Path, repeats: int, seed: int) -> Iterator[Row]:
         runs = write(folder / "runs", Shape(20, 5, rows // 100, continuous_every=4), seed)
         commands.append(metrics(interleaved(runs, folder / str(rows))))
         shutil.rmtree(runs)
+    yield from ten_million_rows("of 100 runs interleaved", commands, repeats)
+
+
+def ten_million_rows(shape: str, commands: list[Command], repeats: int) -> Iterator[Row]:
+    """The commands are for 1 million rows and for 10 million."""
     small, large = median_seconds(commands, min(repeats, 3))
-    what, memory = "10 million rows of 100 runs interleaved", peak_megabytes(commands[1])
+    what, memory = f"10 million rows {shape}", peak_megabytes(commands[1])
     yield at_most(f"{what}, against 1 million", large, small, 11)
     yield f"{what}, memory", f"{memory:.0f} MB", "under 600 MB", memory < 600
 

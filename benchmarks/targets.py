@@ -18,7 +18,7 @@ from benchmarks.processes import (
     peak_megabytes,
     seconds,
 )
-from benchmarks.reading import Row, at_most, reading_targets
+from benchmarks.reading import Row, at_most, metrics, reading_targets, ten_million_rows
 
 SMALL, WIDE = Shape(4, 3, 2500), Shape(40, 5, 10_000, continuous_every=4)
 BUILDS = {
@@ -52,7 +52,7 @@ def main(baseline: str | None, paper: str | None, repeats: int, seed: int) -> No
             builds(work, baseline, repeats, seed) if baseline else [],
             papers_table(work, paper, repeats, seed) if paper else [],
             against_itself(work, repeats, seed),
-            scale(work, min(repeats, 3), seed),
+            scale(work, repeats, seed),
             reading_targets(work / "data", repeats, seed),
         ]
         click.echo("| Input | Measured | Target | Met |\n|---|---|---|---|")
@@ -115,11 +115,7 @@ def against_itself(work: Path, repeats: int, seed: int) -> Iterator[Row]:
 def scale(work: Path, repeats: int, seed: int) -> Iterator[Row]:
     for name, shape in SCALES.items():
         folders = [write(work / "data" / str(rows), shape(rows), seed) for rows in (10**6, 10**7)]
-        commands = [[CALIBREPORT, "metrics", folder] for folder in folders]
-        small, large = median_seconds(commands, repeats)
-        what, memory = f"10 million rows {name}", peak_megabytes(commands[1])
-        yield at_most(f"{what}, against 1 million", large, small, 11)
-        yield f"{what}, memory", f"{memory:.0f} MB", "under 600 MB", memory < 600
+        yield from ten_million_rows(name, list(map(metrics, folders)), repeats)
         clear(work / "data")
 
 

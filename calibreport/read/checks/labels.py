@@ -215,8 +215,9 @@ def _is_contradicted(survey: Survey, field: str, others: list[Profile]) -> str |
             continue
         # Only an answer that is some row's key is plainly another answer, not another wording.
         is_right = match.values[has_passed & np.isin(guess.texts, key.words)]
-        if len(is_right) >= ROWS_TO_TELL and is_right.mean() >= 1 - _MOST_CONTRADICTED:
+        if len(is_right) < ROWS_TO_TELL:
+            continue
+        if is_right.mean() >= 1 - _MOST_CONTRADICTED:
             return None
-        if len(is_right) >= ROWS_TO_TELL:
-            causes.append(f"{field} is often true where {guess.name} and {key.name} differ")
+        causes.append(f"{field} is often true where {guess.name} and {key.name} differ")
     return f"{causes[0]}, so it may only mean that the call worked." if causes else None

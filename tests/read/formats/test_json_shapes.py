@@ -2,7 +2,6 @@
 
 import json
 import random
-import shlex
 
 import pandas as pd
 import pytest
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 
 from calibreport.errors import InputError
 from calibreport.read.load import read_answers
+from tests.read.mapping.offers import offers_in
 
 
 def answers(seed, size=24):
@@ -57,16 +57,15 @@ def offered(refusal, runs):
     """What each set of options that a refusal offers gives, where it is accepted."""
 
     def offered(path):
-        for line in refusal(path).splitlines():
-            if line.startswith("      --"):
-                words, options = shlex.split(line), {}
-                for flag, value in zip(words[::2], words[1::2], strict=False):
-                    options.setdefault(flag[2:].replace("-", "_"), []).append(value)
-                options = {k: v if k in ("field", "where") else v[0] for k, v in options.items()}
-                try:
-                    yield runs(path, **options)
-                except InputError:
-                    continue
+        for words in offers_in(refusal(path)):
+            options = {}
+            for flag, value in zip(words[::2], words[1::2], strict=False):
+                options.setdefault(flag[2:].replace("-", "_"), []).append(value)
+            options = {k: v if k in ("field", "where") else v[0] for k, v in options.items()}
+            try:
+                yield runs(path, **options)
+            except InputError:
+                continue
 
     return offered
 

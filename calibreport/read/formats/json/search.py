@@ -86,7 +86,7 @@ class Search:
 
     def promise_as_row(self, members: Mapping[str, Raw]) -> int:
         """Going by an object's plain values alone."""
-        return self.promise(RowSet((), [Raw(msgspec.json.encode(_plain(members)))]))
+        return self.promise(_one_row(_plain(members)))
 
     def _sets_in(self, node: Node, route: Route) -> list[RowSet]:
         return (
@@ -127,8 +127,7 @@ class Search:
             return False
         holder = longest.route[len(route) + 1 :][:1]
         rest = {k: v for k, v in members.items() if k not in holder and not is_array(v)}
-        as_row = self.promise(RowSet((), [Raw(msgspec.json.encode(rest))]))
-        return self.promise(longest) > max(as_row, 0) and (
+        return self.promise(longest) > max(self.promise(_one_row(rest)), 0) and (
             len(longest) > siblings or _names_a_question(fields_of([longest]))
         )
 
@@ -195,6 +194,10 @@ class Search:
             return promised > outer_promise and has_ids and not is_question
         alone = (self.promise(RowSet((), [row])) for row in keyed.rows)
         return promised > outer_promise or sum(each >= promised for each in alone) < 2
+
+
+def _one_row(members: Mapping[str, Raw]) -> RowSet:
+    return RowSet((), [Raw(msgspec.json.encode(members))])
 
 
 def _is_container(raw: Raw) -> bool:
